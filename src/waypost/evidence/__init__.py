@@ -1,0 +1,1 @@
+"""What really happened: git, test runs, file hashes and prose."""

@@ -1,0 +1,1 @@
+"""The way in for Claude Code's events."""

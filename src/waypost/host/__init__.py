@@ -1,0 +1,1 @@
+"""Claude Code's formats: events, replies and the transcript. Standard library only."""

@@ -1,0 +1,1 @@
+"""Finding the project, the journal and the context meter. Standard library only."""

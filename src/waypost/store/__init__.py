@@ -1,0 +1,1 @@
+"""Locked, validated and atomic access to state files, with backups and history."""

@@ -1,0 +1,1 @@
+"""What people and the model are shown: the brief, the terminal and the HTML report."""
