@@ -1,0 +1,56 @@
+"""What a project tells newcomers: its README, its example settings and its Makefile."""
+
+import posixpath
+import re
+from itertools import pairwise
+
+from markdown_it import MarkdownIt
+
+from waypost.evidence.survey.facts import Commands, EnvVar
+from waypost.evidence.survey.paths import is_own
+from waypost.evidence.survey.tree import Tree
+from waypost.text import one_line
+
+MAX_README = 600
+MAX_ENV_FILES = 20
+MAX_ENV_VARS = 200
+_README = re.compile(r"readme(\.(md|markdown|rst|txt|adoc))?", re.IGNORECASE)
+_ENV_EXAMPLE = re.compile(
+    r"\.?env(\.\w+)?[._-](example|sample|template|dist)|\.?(example|sample)\.env", re.IGNORECASE
+)
+_ASSIGNMENT = re.compile(r"(#[ \t]*)?(?:export[ \t]+)?([A-Za-z_]\w*)[ \t]*=")
+
+
+def readme(tree: Tree) -> str:
+    """The README's opening prose, without its headings, badges and code."""
+    path = next(filter(_README.fullmatch, tree.files), "")
+    paragraphs = []
+    tokens = MarkdownIt().parse(tree.read(path)[:20_000])
+    for opening, token in pairwise(tokens):
+        if opening.type == "paragraph_open" and opening.level == 0:
+            parts = [part for part in token.children or [] if part.type not in ("image", "html_inline")]
+            text = "".join(" " if part.type.endswith("break") else part.content for part in parts)
+            # Badges leave few words, ".." opens a reStructuredText directive, and ":" leads to code.
+            if len(text.split()) > 3 and not text.startswith("..") and not text.endswith(":"):
+                paragraphs.append(text)
+    return one_line(" ".join(paragraphs), MAX_README)
+
+
+def env_vars(tree: Tree) -> list[EnvVar]:
+    """Names only, from example files only. One that the example has commented out is optional."""
+    examples = [path for path in tree.files if _ENV_EXAMPLE.fullmatch(posixpath.basename(path))]
+    found: dict[str, EnvVar] = {}
+    for path in list(filter(is_own, examples))[:MAX_ENV_FILES]:
+        for line in tree.read(path).splitlines():
+            if match := _ASSIGNMENT.match(line.strip()):
+                commented, name = match.groups()
+                # In a comment, only capitals tell a variable from prose such as "# default = off".
+                if not commented or (name.isupper() and name not in found):
+                    found[name] = EnvVar(name=name, required=not commented, source=path)
+    return list(found.values())[:MAX_ENV_VARS]
+
+
+def make_commands(tree: Tree) -> Commands:
+    text = tree.read(tree.first("", "GNUmakefile", "makefile", "Makefile"))
+    targets = re.findall(r"^(\w+)[ \t]*:(?!=)", text, re.MULTILINE)
+    return Commands(**{name: f"make {name}" for name in Commands.model_fields if name in targets})

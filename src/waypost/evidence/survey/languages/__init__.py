@@ -1,0 +1,59 @@
+"""One reader for each kind of manifest. A new language is one module and one line here."""
+
+import configparser
+import posixpath
+from collections.abc import Callable
+from fnmatch import fnmatchcase
+from xml.etree.ElementTree import ParseError
+
+from pydantic import ValidationError
+
+from waypost.evidence.survey.languages import go, java, node, python, ruby, rust
+from waypost.evidence.survey.package import Package
+from waypost.evidence.survey.paths import is_own
+from waypost.evidence.survey.tree import Tree
+from waypost.text import one_line
+
+MAX_MANIFESTS = 200
+
+# Within a folder, earlier lines win over later ones for the same language.
+READERS: dict[str, Callable[[Tree, str], Package]] = {
+    "pyproject.toml": python.read_pyproject,
+    "setup.cfg": python.read_setup_cfg,
+    "setup.py": python.read_setup_py,
+    "Pipfile": python.read_pipfile,
+    "requirements*.txt": python.read_requirements,
+    "package.json": node.read,
+    "go.mod": go.read,
+    "Cargo.toml": rust.read,
+    "pom.xml": java.read_maven,
+    "build.gradle": java.read_gradle,
+    "build.gradle.kts": java.read_gradle,
+    "*.gemspec": ruby.read_gemspec,
+    "Gemfile": ruby.read_gemfile,
+}
+
+
+def read_packages(tree: Tree) -> list[Package]:
+    """The project's own manifests, nearest the root first. A broken one costs only a note."""
+    names = {path: posixpath.basename(path) for path in tree.files}
+    found = [
+        (path, reader)
+        for pattern, reader in READERS.items()
+        for path, name in names.items()
+        if fnmatchcase(name, pattern) and is_own(path)
+    ]
+    found.sort(key=lambda entry: (entry[0].count("/"), posixpath.dirname(entry[0])))
+    if len(found) > MAX_MANIFESTS:
+        tree.notes.append(f"Read only the {MAX_MANIFESTS} manifests nearest the root, of {len(found):,}.")
+    packages = []
+    for path, reader in found[:MAX_MANIFESTS]:
+        try:
+            if tree.read(path):
+                packages.append(reader(tree, path))
+        except ValidationError as error:
+            fault = error.errors()[0]
+            tree.skip(path, one_line(f"{'.'.join(map(str, fault['loc']))} {fault['msg']}", 160))
+        except (ValueError, ParseError, configparser.Error, RecursionError) as error:
+            tree.skip(path, one_line(str(error), 160))
+    return packages

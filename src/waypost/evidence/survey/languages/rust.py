@@ -1,0 +1,61 @@
+"""Rust: Cargo.toml, of a crate or a workspace."""
+
+import posixpath
+import tomllib
+
+from pydantic import BaseModel, Field
+
+from waypost.evidence.survey.facts import Commands
+from waypost.evidence.survey.package import Package
+from waypost.evidence.survey.tree import Tree
+
+
+class _Crate(BaseModel):
+    name: str = ""
+    # A table here means "as the workspace says".
+    version: str | dict[str, bool] = ""
+    rust: str | dict[str, bool] = Field("", alias="rust-version")
+
+
+class _Workspace(BaseModel):
+    package: _Crate = _Crate()
+
+
+class _Binary(BaseModel):
+    path: str = "src/main.rs"
+
+
+class _Manifest(BaseModel):
+    package: _Crate = _Crate()
+    workspace: _Workspace = _Workspace()
+    bin: list[_Binary] = []
+    dependencies: dict[str, object] = {}
+    dev: dict[str, object] = Field({}, alias="dev-dependencies")
+
+
+def read(tree: Tree, path: str) -> Package:
+    file = _Manifest.model_validate(tomllib.loads(tree.read(path)))
+    folder, crate, shared = posixpath.dirname(path), file.package, file.workspace.package
+    main = tree.first(folder, *(binary.path for binary in file.bin), "src/main.rs")
+    library = tree.first(folder, "src/lib.rs")
+    return Package(
+        path,
+        "Rust",
+        name=crate.name,
+        version=_stated(crate.version, shared.version),
+        runtime=f"Rust {_stated(crate.rust, shared.rust)}".strip(),
+        entry_point=main or library,
+        kind="executable" if main else "library" if library else "",
+        dependencies=list(file.dependencies),
+        extras=[*file.dev, "cargo test"],
+        commands=Commands(
+            run=main and "cargo run",
+            test="cargo test --workspace" if "workspace" in file.model_fields_set else "cargo test",
+            build="cargo build",
+            lint="cargo clippy",
+        ),
+    )
+
+
+def _stated(*values: str | dict[str, bool]) -> str:
+    return next((value for value in values if value and isinstance(value, str)), "")

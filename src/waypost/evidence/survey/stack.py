@@ -1,0 +1,78 @@
+"""Naming the framework and the tools, each with the file that shows it."""
+
+import fnmatch
+import posixpath
+import re
+import tomllib
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+
+from pydantic import BaseModel
+
+from waypost.evidence.survey.facts import TechStack, Tool
+from waypost.evidence.survey.package import Package
+from waypost.evidence.survey.tree import Tree
+
+# A role or kind of project, then a tool's name, then the patterns that give it away.
+_Signs = dict[str, dict[str, list[str]]]
+_IMAGE = re.compile(r"""^[ \t]+image:[ \t]*["']?([\w./-]+)""", re.MULTILINE)
+
+
+class _Catalog(BaseModel):
+    framework: _Signs
+    dependencies: _Signs
+    files: _Signs
+    images: _Signs
+
+
+@cache
+def _catalog() -> _Catalog:
+    text = files("waypost.evidence.survey").joinpath("catalog.toml").read_text(encoding="utf-8")
+    return _Catalog.model_validate(tomllib.loads(text))
+
+
+def framework_of(packages: list[Package]) -> tuple[str, str]:
+    """The framework of one folder's manifests, and the kind of project that it suggests; or neither."""
+    needed = {name: package.manifest for package in packages for name in package.dependencies}
+    for kind, signs in _catalog().framework.items():
+        for tool in _spotted(signs, needed):
+            return tool.name, kind
+    return "", ""
+
+
+def tech_stack(tree: Tree, packages: list[Package]) -> TechStack:
+    catalog = _catalog()
+    # Reversed, so that of two files with the same sign the one nearer the root is the evidence.
+    needed = {name: package.manifest for package in reversed(packages) for name in package.dependencies}
+    extras = {name: package.manifest for package in reversed(packages) for name in package.extras}
+    near_root = {path: path for path in tree.files if path.count("/") <= 2}
+    images = _compose_images(tree)
+    stack = {}
+    for role in TechStack.model_fields:
+        tools: dict[str, Tool] = {}
+        # A driver that only the tests or an option need is not the project's database.
+        named = needed if role == "database" else needed | extras
+        for signs, seen in (
+            (catalog.dependencies, named),
+            (catalog.images, images),
+            (catalog.files, near_root),
+        ):
+            for tool in _spotted(signs.get(role, {}), seen):
+                tools.setdefault(tool.name, tool)
+        if tools:
+            first, *others = tools.values()
+            stack[role] = Tool(name=first.name, evidence=first.evidence, also=others)
+    return TechStack(**stack)
+
+
+def _spotted(signs: dict[str, list[str]], seen: dict[str, str]) -> Iterator[Tool]:
+    """The tools that match something seen. `seen` maps a name to the file that has it."""
+    for tool, patterns in signs.items():
+        if matches := [name for pattern in patterns for name in fnmatch.filter(seen, pattern)]:
+            yield Tool(name=tool, evidence=seen[matches[0]])
+
+
+def _compose_images(tree: Tree) -> dict[str, str]:
+    path = tree.first("", "compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml")
+    return {posixpath.basename(image): path for image in _IMAGE.findall(tree.read(path))}
