@@ -11,7 +11,7 @@ Kind = Literal["test", "build"]
 
 # Words that only launch what comes after them.
 _LAUNCHER = re.compile(
-    r"env|time|timeout|nice|exec|command|stdbuf|xvfb-run|cross-env|[{!]|if|then|do"
+    r"env|time|timeout|nice|exec|stdbuf|xvfb-run|cross-env|[{!]|if|then|do"
     r"|npx|bunx|uvx|c8|nyc|(ba|z)?sh|py|(python|pypy)[\d.]*"
     r"|(uv|poetry|pipenv|pdm|hatch|pixi|conda|coverage) run|(npm|pnpm|yarn|bundle) (exec|dlx)"
 )

@@ -30,10 +30,10 @@ class Step:
     """What joins it to the next step: `&&`, `||`, `|`, `;` or `&`."""
 
 
-def steps(command: str) -> list[Step]:
+def steps(command: str, directory: str = "") -> list[Step]:
     found: list[Step] = []
     step = Step()
-    directories = [""]  # One for each open subshell, since a `cd` ends with its subshell.
+    directories = [directory]  # One for each open subshell, since a `cd` ends with its subshell.
     for token in _TOKEN.finditer("\n".join(_without_heredocs(command)) + "\n"):
         if token["word"]:
             step.words.append(_unquoted(token["word"]))
@@ -44,12 +44,12 @@ def steps(command: str) -> list[Step]:
                 step.directory = directories[-1]
                 if step.words[:1] in (["cd"], ["pushd"]):
                     directories[-1] = entered(step.directory, step.words[-1] if step.words[1:] else "~")
-                found.append(step)
+                found += _opened(step)
                 step = Step()
             if operator == "(":
                 directories.append(directories[-1])
             elif operator == ")":
-                directories = directories[:-1] or [""]
+                directories = directories[:-1] or directories
             elif found and not found[-1].then:
                 found[-1].then = {"\n": ";", "|&": "|"}.get(operator, operator)
     return found
@@ -59,6 +59,17 @@ def entered(directory: str, path: str) -> str:
     """Where `cd path` leads from `directory`. The shell's starting folder is the empty string."""
     joined = posixpath.normpath(posixpath.join(directory, posixpath.expanduser(path.replace("\0", ""))))
     return "" if joined == "." else joined
+
+
+def _opened(step: Step) -> list[Step]:
+    """The steps inside `bash -c '…'`, or else the step itself."""
+    if not re.fullmatch(r"(ba|z)?sh -[a-z]*c", " ".join(step.words[:-1])):
+        return [step]
+    inner = steps(step.words[-1], step.directory)
+    for last in inner[-1:]:
+        last.then = ""
+        last.writes |= step.writes
+    return inner
 
 
 def _without_heredocs(command: str) -> Iterator[str]:

@@ -46,7 +46,7 @@ def read(text: str, runners: set[str]) -> dict[str, Tally]:
 
 def coverage(text: str) -> float | None:
     number = r"(\d{1,3}(?:\.\d++)?)"
-    totals = _lines(rf"TOTAL(?: ++\d++)++ ++{number}%", text)  # coverage.py
+    totals = _lines(rf"TOTAL(?: ++\d++)+ ++{number}%", text)  # coverage.py
     totals += _lines(rf"(?:[#ℹ] )?[Aa]ll files *+\| *+{number}", text)  # Istanbul's table, and node's
     totals += _lines(rf"Statements *+: {number}%", text)
     # Go prints no total, only a share for each package.
@@ -84,7 +84,8 @@ def _pytest(text: str) -> list[Tally]:
     if not found and _lines(r"[.sxXFE]++ *+\[100%\]$", text):
         # Under -qq the progress marks are all there is.
         marks = "".join(_lines(r"([.sxXFE]++) *+\[ *+\d++%\]$", text))
-        found = [Tally(*(sum(map(marks.count, kind)) for kind in (".X", "FE", "sx")))]
+        passing, failing, skipped = (sum(map(marks.count, kind)) for kind in (".X", "FE", "sx"))
+        found = [Tally(passing, failing, skipped)]
     return found + _broken(r"(!++ .*Interrupt|FAIL Required test coverage)", text)
 
 

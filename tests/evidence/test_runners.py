@@ -1,0 +1,262 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from waypost.evidence.runners import observe
+
+FIXTURES = Path(__file__).parents[1] / "fixtures" / "runners"
+PASSED = "3 passed in 0.02s"
+
+
+def captured(name):
+    return (FIXTURES / f"{name}.txt").read_text(encoding="utf-8")
+
+
+# fixture, command, exit code, outcome, passing, failing, skipped
+REAL_RUNS = [
+    ("pytest-pass", "pytest", 0, "passed", 3, 0, 2),
+    ("pytest-quiet", "pytest -q", 0, "passed", 3, 0, 2),
+    ("pytest-qq", "pytest -qq", 0, "passed", 3, 0, 2),
+    ("pytest-fail", "pytest", 1, "failed", 2, 1, 2),
+    ("pytest-colour", "pytest --color=yes", 1, "failed", 2, 1, 2),
+    ("pytest-broken", "pytest -q", 2, "failed", 0, 1, 0),
+    ("pytest-under", "pytest --cov --cov-fail-under=90", 1, "failed", 3, 0, 2),
+    ("pytest-none", "pytest -k nothing", 5, "unknown", 0, 0, 0),
+    ("unittest-pass", "python -m unittest", 0, "passed", 3, 0, 2),
+    ("unittest-fail", "python -m unittest", 1, "failed", 2, 1, 2),
+    ("unittest-none", "python -m unittest -k nothing", 0, "unknown", 0, 0, 0),
+    ("jest-pass", "jest", 0, "passed", 3, 0, 1),
+    ("jest-fail", "jest", 1, "failed", 2, 1, 1),
+    ("jest-broken", "jest", 1, "failed", 3, 0, 1),
+    ("jest-none", "jest -t nothing", 0, "unknown", 0, 0, 4),
+    ("npm-pass", "npm test", 0, "passed", 3, 0, 1),
+    ("vitest-pass", "vitest run", 0, "passed", 3, 0, 1),
+    ("vitest-fail", "vitest run", 1, "failed", 2, 1, 1),
+    ("vitest-broken", "vitest run", 1, "failed", 3, 0, 1),
+    ("mocha-pass", "mocha", 0, "passed", 3, 0, 1),
+    ("mocha-fail", "mocha", 1, "failed", 2, 1, 1),
+    ("node-pass", "node --test", 0, "passed", 3, 0, 1),
+    ("node-fail", "node --test", 1, "failed", 2, 1, 1),
+    ("node-coverage", "node --test --test-reporter=spec", 0, "passed", 3, 0, 1),
+    ("go-pass", "go test ./...", 0, "passed", 2, 0, 0),
+    ("go-verbose", "go test -v ./...", 0, "passed", 4, 0, 1),
+    ("go-fail", "go test ./...", 1, "failed", 1, 1, 0),
+    ("go-broken", "go test ./...", 1, "failed", 1, 0, 0),
+    ("go-none", "go test -run Nothing ./...", 0, "unknown", 0, 0, 0),
+    ("cargo-pass", "cargo test", 0, "passed", 3, 0, 1),
+    ("cargo-fail", "cargo test", 101, "failed", 1, 1, 1),
+    ("cargo-broken", "cargo test", 101, "failed", 0, 0, 0),
+    ("cargo-none", "cargo test nothing", 0, "unknown", 0, 0, 0),
+    ("maven-pass", "mvn -B test", 0, "passed", 3, 0, 1),
+    ("maven-fail", "mvn -B test", 1, "failed", 2, 1, 1),
+    ("rspec-pass", "bundle exec rspec", 0, "passed", 3, 0, 1),
+    ("rspec-fail", "bundle exec rspec", 1, "failed", 2, 1, 1),
+    ("minitest-pass", "ruby basket_test.rb", 0, "passed", 3, 0, 1),
+    ("minitest-fail", "ruby basket_test.rb", 1, "failed", 2, 1, 1),
+]
+
+
+@pytest.mark.parametrize("row", REAL_RUNS, ids=lambda row: row[0])
+def test_real_output_reads_the_same_directly_piped_wrapped_and_with_crlf(row):
+    name, command, exit_code, *expected = row
+    output = captured(name)
+    for seen in (
+        observe(command, output, exit_code),
+        observe(f"{command} 2>&1 | tail -80", output, 0),
+        observe("make test", output, exit_code),
+        observe(command, output.replace("\n", "\r\n"), exit_code),
+    ):
+        assert [seen.outcome, seen.passing, seen.failing, seen.skipped] == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "share"),
+    [
+        ("pytest-coverage", 0.67),
+        ("jest-coverage", 0.8),
+        ("vitest-coverage", 1.0),
+        ("node-coverage", 1.0),
+        ("go-coverage", 0.9165),
+        ("pytest-pass", None),
+    ],
+)
+def test_coverage_is_read_where_the_run_prints_it(name, share):
+    assert observe("make test", captured(name), 0).coverage == share
+
+
+def test_a_pipe_does_not_hide_a_failure():
+    last_three = "\n".join(captured("pytest-fail").splitlines()[-3:])
+    assert observe("pytest | tail -3", last_three, 0).outcome == "failed"
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "exit_code"),
+    [
+        ("pytest | head -3", "\n".join(captured("pytest-pass").splitlines()[:3]), 0),
+        ("cargo test | head -20", captured("cargo-pass"), 0),
+        ("go test ./...", captured("go-pass"), None),
+        ("pytest > /dev/null", "", 0),
+        ("npm test", "no tests here yet", 0),
+        ("pytest", "bash: pytest: command not found", 127),
+        ("ruff check && pytest", "Found 1 error.", 1),
+        ("pytest; jest | tail -1", PASSED, 0),
+    ],
+)
+def test_without_a_whole_summary_the_outcome_is_unknown(command, output, exit_code):
+    assert observe(command, output, exit_code).outcome == "unknown"
+
+
+def test_the_exit_code_counts_only_when_it_is_the_runners():
+    assert observe("cd api && pytest", "Segmentation fault", 139).outcome == "failed"
+    assert observe("pytest", PASSED, 1).outcome == "failed"
+    assert observe("pytest && waypost module complete 1", PASSED, 1).outcome == "passed"
+
+
+def test_two_runners_on_one_line_add_up():
+    seen = observe("pytest; npx jest", captured("pytest-fail") + captured("jest-pass"), 0)
+    assert (seen.runner, seen.outcome, seen.passing, seen.failing) == ("pytest+jest", "failed", 5, 1)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "cat old.log",
+        'echo "5 passed in 0.1s"',
+        "echo 'a; pytest'",
+        "ls # && pytest",
+        "grep -r pytest .",
+        "uv pip install pytest",
+        "python -m pip install pytest",
+        "npm install jest",
+        "uv run --with pytest python tool.py",
+        "command -v pytest",
+        "test -f pytest.ini",
+        "pytest --collect-only",
+        "pytest --version",
+        "cargo test --no-run",
+        "cat > run.sh <<'EOF'\npytest\nEOF",
+        'git commit -m "$(cat <<\'EOF\'\nSay "hi\npytest\nEOF\n)"',
+    ],
+)
+def test_a_command_that_only_mentions_tests_is_no_run(command):
+    assert observe(command, PASSED, 0) is None
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "python3.12 -W error -m pytest -q",
+        ".venv/bin/python -m pytest",
+        "'/my tools/bin/pytest' $(git ls-files 'test_*')",
+        "CI=1 PYTHONPATH='a b' timeout -k 5 60s uv run --with pytest-cov pytest",
+        "poetry run coverage run -m pytest",
+        "source .venv/bin/activate\npytest \\\n  -q",
+        "cat > a.py <<EOF\nx = 1\nEOF\npytest",
+        "bash -lc 'pytest -q'",
+        "npm run -s test:unit",
+        "pnpm --filter web test",
+        "yarn test",
+        "tox -e py311",
+        "make -j4 test",
+        "./scripts/test",
+        "bash scripts/test.sh",
+    ],
+)
+def test_a_runner_is_found_behind_its_wrappers(command):
+    seen = observe(command, PASSED, 0)
+    assert (seen.kind, seen.runner, seen.outcome) == ("test", "pytest", "passed")
+
+
+@pytest.mark.parametrize(
+    ("command", "directory"),
+    [
+        ("pytest", ""),
+        ("cd api && cd ../web && npm test", "web"),
+        ("cd '/srv/my app' && pytest", "/srv/my app"),
+        ("(cd docs && ls) && pytest", ""),
+        ("(cd web && npm test)", "web"),
+        ("bash -c 'cd api && pytest'", "api"),
+        ("make -C api test", "api"),
+        ("npm --prefix=web test", "web"),
+        ("cd a; cargo test --manifest-path core/Cargo.toml", "a/core"),
+    ],
+)
+def test_the_runners_folder_is_followed(command, directory):
+    assert observe(command, "", 0).directory == directory
+
+
+@pytest.mark.parametrize(
+    ("rest", "followed"),
+    [
+        ("2>&1 | tee run.log | tail -5", False),
+        ("> run.log; cat run.log", False),
+        ("&& git add . && git commit -m 'fix; done' && waypost status", False),
+        ("&& ruff check . && mypy src 2>/dev/null", False),
+        ("&& ruff check --fix .", True),
+        ("&& sed -i s/a/b/ app.py", True),
+        ("; echo x >> app.py", True),
+        ("; git stash pop", True),
+        ("&& python - <<EOF\nopen('app.py', 'w')\nEOF", True),
+    ],
+)
+def test_later_steps_that_could_change_files_are_flagged(rest, followed):
+    assert observe(f"pytest {rest}", PASSED, 0).followed is followed
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "exit_code", "outcome"),
+    [
+        ("make check", "", 0, "passed"),
+        ("cd api && make check && echo fine", "", 0, "passed"),
+        ("make check", "", 2, "failed"),
+        ("make check | tail", "", 0, "unknown"),
+        ("make check || true", "", 0, "unknown"),
+        ("make check; echo $?", "", 0, "unknown"),
+        ("make check &", "", 0, "unknown"),
+        ("make check", "1 failed in 0.1s", 0, "failed"),
+    ],
+)
+def test_the_users_own_command_may_pass_on_its_exit_code(command, output, exit_code, outcome):
+    assert observe(command, output, exit_code, ["make check"]).outcome == outcome
+
+
+def test_the_users_own_command_is_not_matched_loosely():
+    assert observe("make clean", "", 0, ["make", ""]) is None
+
+
+@pytest.mark.parametrize(
+    "command", ["npm run build", "go build ./...", "cargo build --release", "mvn package", "make -j 4"]
+)
+def test_a_build_is_judged_by_its_exit_code(command):
+    seen = [observe(command, "", code) for code in (0, 1)]
+    assert [(one.kind, one.outcome) for one in seen] == [("build", "passed"), ("build", "failed")]
+
+
+def test_gradle_is_judged_by_its_exit_code():
+    assert [observe("./gradlew test", "", code).outcome for code in (0, 1)] == ["passed", "failed"]
+
+
+LINES = sorted({line for path in FIXTURES.glob("*.txt") for line in captured(path.stem).splitlines()})
+SHELL = st.sampled_from(
+    [*"'\"\\()|&;<>#\n\0 ~", "<<EOF", "$(", "cd ", "pytest ", "make test ", "-C ", "sh -c "]
+)
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(
+    command=st.lists(SHELL | st.text(max_size=4)).map("".join),
+    output=st.lists(st.sampled_from(LINES) | st.text()).map("\n".join),
+    exit_code=st.none() | st.integers(0, 255),
+)
+def test_nothing_passes_without_a_passing_test_or_with_a_failing_one(command, output, exit_code):
+    seen = observe(f"make test\n{command}", output, exit_code)
+    assert seen.outcome != "passed" or (seen.passing > 0 and seen.failing == 0)
+    assert seen.coverage is None or 0 <= seen.coverage <= 1
+
+
+@pytest.mark.parametrize("unit", ["1 ", "1 a, ", "=", " ", "9", "\t", "'", '"\\', "$(", "-x ", "<<", "a/"])
+def test_long_repetitive_input_is_survived(unit):
+    flood = unit * (64_000 // len(unit))
+    assert observe(f"make test; npm {flood}; ruby {flood}; sed {flood}", flood, 0).outcome == "unknown"
