@@ -24,3 +24,8 @@ def listed(names: list[str], most: int = 8) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def quoted(text: str, limit: int = 0) -> str:
+    """Stored text as a quotation that it cannot end from the inside."""
+    return "«" + one_line(text, limit).replace("«", "‹").replace("»", "›") + "»"

@@ -1,0 +1,77 @@
+"""Where Claude Code keeps slash commands and skills."""
+
+import os
+
+PLUGIN = "waypost"
+LARGEST = 1024 * 1024
+
+_PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+_BUNDLED = os.path.join(_PACKAGE, "plugin")  # A wheel carries the plugin inside the package.
+PLUGIN_ROOT = _BUNDLED if os.path.isdir(_BUNDLED) else os.path.dirname(os.path.dirname(_PACKAGE))
+
+
+def user_folder() -> str:
+    """The client's own folder of settings, commands and plugins."""
+    return os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
+
+
+class CommandFile:
+    """A command or skill. `name` is what its place on disk makes the client call it."""
+
+    def __init__(self, path: str, name: str, origin: str) -> None:
+        self.path, self.name, self.origin = path, name, origin
+
+    def read(self) -> bytes:
+        with open(self.path, "rb") as file:
+            return file.read(LARGEST + 1)
+
+
+def command_files(root: str) -> list[CommandFile]:
+    """The plugin's, the project's and the user's, in rising order of the client's preference."""
+    inside = os.path.join(os.path.realpath(root), "")
+    project = _files_in(os.path.join(root, ".claude"), "project")
+    return [
+        *_files_in(PLUGIN_ROOT, "plugin"),
+        *(file for file in project if os.path.realpath(file.path).startswith(inside)),
+        *_files_in(user_folder(), "user"),
+    ]
+
+
+def _files_in(folder: str, origin: str) -> list[CommandFile]:
+    commands, skills = os.path.join(folder, "commands"), os.path.join(folder, "skills")
+    found = [
+        CommandFile(os.path.join(parent, name), ":".join([*_parts(parent, commands), name[:-3]]), origin)
+        for parent, _, names in sorted(os.walk(commands))
+        for name in sorted(names)
+        if name.lower().endswith(".md")
+    ]
+    if os.path.isdir(skills):
+        found += [
+            CommandFile(f"{skills}/{name}/SKILL.md", name, origin) for name in sorted(os.listdir(skills))
+        ]
+    return [file for file in found if os.path.isfile(file.path)]
+
+
+def _parts(folder: str, top: str) -> list[str]:
+    return [part for part in folder[len(top) :].split(os.sep) if part]
+
+
+def is_ours(command: str) -> bool:
+    name = command.removeprefix(f"{PLUGIN}:")
+    return os.path.isfile(os.path.join(PLUGIN_ROOT, "commands", f"{os.path.basename(name)}.md"))
+
+
+def may_be_stage(root: str, command: str) -> bool:
+    """A cheap look, with no YAML parser, that is never wrong when it says no."""
+    name = command.removeprefix(f"{PLUGIN}:")
+    for file in command_files(root):
+        head = frontmatter_of(file.read())
+        if b"waypost" in head.lower() and (file.name == name or name.encode() in head):
+            return True
+    return False
+
+
+def frontmatter_of(content: bytes) -> bytes:
+    """The lines up to the closing `---`, or nothing when the file has no frontmatter."""
+    body = content.lstrip(b"\xef\xbb\xbf \t\r\n")
+    return body.split(b"\n---", 1)[0] if body.startswith(b"---") else b""

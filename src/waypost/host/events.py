@@ -1,0 +1,103 @@
+"""What Claude Code sends to a hook, and what a hook sends back.
+
+Plain classes, because importing `dataclasses` or `typing` would double the cost of a tool call.
+"""
+
+import json
+
+
+def _text(data: dict[str, object], key: str) -> str:
+    value = data.get(key)
+    # The client cuts long text in UTF-16 units, which can leave half an emoji.
+    return value.encode("utf-8", "replace").decode() if isinstance(value, str) else ""
+
+
+def _object(value: object) -> dict[str, object]:
+    return value if isinstance(value, dict) else {}
+
+
+class ToolCall:
+    """One call of a batch, whether it ran, failed or was turned down."""
+
+    def __init__(self, data: dict[str, object]) -> None:
+        arguments = _object(data.get("tool_input"))
+        self.tool = _text(data, "tool_name")
+        self.command = _text(arguments, "command")
+        self.file = _text(arguments, "file_path") or _text(arguments, "notebook_path")
+        self.background = arguments.get("run_in_background") is True
+        response = data.get("tool_response")
+        if isinstance(response, list):
+            self.response = "\n".join(_text(_object(block), "text") for block in response)
+        else:
+            self.response = _text(data, "tool_response")
+
+    @property
+    def rejected(self) -> bool:
+        """The client did not run it: bad arguments, a permission rule, a hook or the user."""
+        opening = self.response[:300]
+        return opening.startswith(_REJECTIONS) or any(words in opening for words in _DENIALS)
+
+    @property
+    def exit_code(self) -> int | None:
+        """The exit code of a Bash call, or None when it did not run to its end."""
+        if self.background or self.response.startswith(_UNFINISHED):
+            return None
+        if not self.response.startswith("Exit code "):
+            return 0
+        code = self.response[10:20].split("\n")[0]
+        return int(code) if code.isdecimal() else None
+
+
+_REJECTIONS = ("<tool_use_error>", "PreToolUse:", "Permission to use ", "Permission for this ")
+_DENIALS = ("requires approval", "require approval", "haven't granted it", "doesn't want to proceed")
+_UNFINISHED = ("Command running in background", "Command did not complete", "[Request interrupted")
+
+
+class Event:
+    """One hook input. A field that the client left out is empty."""
+
+    def __init__(self, raw: bytes) -> None:
+        data = _object(json.loads(raw))
+        self.name = _text(data, "hook_event_name")
+        self.session = _text(data, "session_id")
+        self.cwd = _text(data, "cwd")
+        self.transcript = _text(data, "transcript_path")
+        self.source = _text(data, "source")
+        self.in_subagent = bool(data.get("agent_id"))
+        size = _object(data.get("context_window")).get("context_window_size")
+        self.window = size if isinstance(size, int) and size > 0 else None
+        self.typed = "command_name" in data
+        skill = _text(_object(data.get("tool_input")), "skill")
+        self.command = (_text(data, "command_name") or skill).strip().removeprefix("/")
+        self.arguments = _text(data, "command_args")
+        calls = data.get("tool_calls")
+        self.calls = [ToolCall(_object(call)) for call in calls] if isinstance(calls, list) else []
+
+
+class Reply:
+    """A hook's answer. With nothing to say it prints nothing."""
+
+    def __init__(
+        self, user: str = "", model: str = "", stop: str = "", problems: list[str] | None = None
+    ) -> None:
+        self.user, self.model, self.stop = user, model, stop
+        self.problems = problems or []  # For the user, once.
+
+    def encode(self, event: str) -> str:
+        reply: dict[str, object] = {}
+        specific = {}
+        if self.user:
+            reply["systemMessage"] = self.user
+        if self.stop and event == "PreToolUse":
+            specific = {"permissionDecision": "deny", "permissionDecisionReason": self.stop}
+        elif self.stop:
+            reply.update(decision="block", reason=self.stop)
+        elif self.model and event not in _NO_CONTEXT:
+            specific = {"additionalContext": self.model}
+        if specific:
+            reply["hookSpecificOutput"] = {"hookEventName": event, **specific}
+        return json.dumps(reply) if reply else ""
+
+
+# Context at Stop would force the model to go on; the other two accept none.
+_NO_CONTEXT = ("Stop", "PreCompact", "SessionEnd")

@@ -1,0 +1,80 @@
+"""The settings that the frequent hooks need, without the cost of parsing TOML each time."""
+
+from __future__ import annotations
+
+import os
+
+from waypost.errors import Unreadable
+from waypost.session import scratch
+from waypost.session.locate import CONFIG, inside
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+GLANCE = "glance.json"  # The full stack leaves the position and the state's thresholds here.
+_LARGEST_CONFIG = 64 * 1024
+
+
+class Limits:
+    """Where the meter warns, as fractions of the window. Settings win over the state's values."""
+
+    def __init__(self, context: dict[str, Any], stored: tuple[float, float] | None = None) -> None:
+        warning, critical = stored or (0.30, 0.35)
+        self.warning: float = context.get("warning_threshold") or warning
+        self.critical: float = context.get("critical_threshold") or critical
+        # One threshold set past the other's default carries that default along.
+        if context.get("warning_threshold"):
+            self.critical = max(self.warning, self.critical)
+        self.warning = min(self.warning, self.critical)
+        self.max_tokens: int | None = context.get("max_tokens")
+
+    def status(self, fraction: float) -> str:
+        return "CRITICAL" if fraction >= self.critical else "WARNING" if fraction >= self.warning else "SAFE"
+
+
+def read_config(root: str) -> dict[str, Any]:
+    """`config.toml` as written, with its keys in lower case."""
+    path = inside(root, CONFIG)
+    if not os.path.isfile(path):
+        return {}
+    import tomllib
+
+    if os.path.getsize(path) > _LARGEST_CONFIG:
+        raise Unreadable(f"{CONFIG} is over the limit of 64 KB. Shorten it.")
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            return _lower(tomllib.loads(file.read()))
+    except UnicodeError:
+        raise Unreadable(f"{CONFIG} is not UTF-8 text. Save it as UTF-8.") from None
+    except (ValueError, RecursionError) as error:
+        raise Unreadable(f"{CONFIG} is not valid TOML: {error}. Fix it by hand.") from None
+
+
+def _lower(table: dict[str, Any]) -> dict[str, Any]:
+    return {key.lower(): _lower(value) if isinstance(value, dict) else value for key, value in table.items()}
+
+
+def quick_settings(root: str) -> tuple[Limits, list[str]]:
+    """The meter's limits and the user's own test commands."""
+    stamp = scratch.stamp(os.path.join(root, CONFIG))
+    cached: dict[str, Any] = scratch.recall(root, "settings.json") if stamp else {"stamp": stamp}
+    if cached.get("stamp") != stamp:
+        cached = {"stamp": stamp, **_usable(root)}
+        scratch.keep(root, "settings.json", cached)
+    stored = scratch.recall(root, GLANCE).get("thresholds")
+    return Limits(cached.get("context", {}), stored), cached.get("commands", [])
+
+
+def _usable(root: str) -> dict[str, Any]:
+    """The values that make sense. The full stack is the one that reports the others."""
+    try:
+        config = read_config(root)
+        context = {
+            key: value
+            for key, value in config.get("context", {}).items()
+            if (type(value) is int and value > 0 if key == "max_tokens" else 0 < value <= 1)
+        }
+        return {"context": context, "commands": list(map(str, config.get("tests", {}).get("commands", [])))}
+    except (Unreadable, TypeError, AttributeError):
+        return {}

@@ -1,0 +1,84 @@
+"""How full a session's context is, and whether that is news."""
+
+import os
+
+from waypost.host.events import Event
+from waypost.host.transcript import last_usage
+from waypost.session import journal, scratch
+from waypost.session.limits import Limits
+
+_LEVELS = ("SAFE", "WARNING", "CRITICAL")
+_SMALL_WINDOW, _LARGE_WINDOW = 200_000, 1_000_000
+# The count dips a little between turns. Only a fall well below a threshold re-arms its warning.
+_REARM = 0.8
+
+
+class Reading:
+    """`assumed`: the client named no window. `estimate`: the figure is from a compaction."""
+
+    def __init__(self, tokens: int, window: int, assumed: bool = False, estimate: bool = False) -> None:
+        self.tokens, self.window = tokens, max(window, tokens, 1)
+        self.assumed, self.estimate = assumed, estimate
+        self.fraction = tokens / self.window
+        self.percentage = round(100 * self.fraction, 2)
+
+    def __str__(self) -> str:
+        about, assumed = "about " * self.estimate, ", window assumed" * self.assumed
+        return f"{about}{self.percentage:.1f}% ({self.tokens:,} of {self.window:,} tokens{assumed})"
+
+
+class Meter:
+    """One session's meter. Its file holds only what the transcript cannot tell."""
+
+    def __init__(self, root: str, session: str, limits: Limits) -> None:
+        self._root, self._name = root, f"{journal.FOLDER}/{journal.file_name(session)}.meter"
+        self._limits = limits
+        self._saved = scratch.recall(root, self._name)
+        self._facts = dict(self._saved)
+
+    def notice(self, event: Event) -> None:
+        """Take the transcript's place, the window and any compaction from a hook input."""
+        if event.transcript and event.transcript != self._facts.get("transcript"):
+            self._facts.update(transcript=event.transcript, compacted_at=0)
+        if event.window:
+            self._facts["window"] = event.window
+        if event.source == "compact":
+            # The client may not have written the boundary row yet.
+            size = os.path.getsize(event.transcript) if os.path.isfile(event.transcript) else 0
+            self._facts.update(compacted_at=size, warned=0)
+
+    @property
+    def has_transcript(self) -> bool:
+        return os.path.isfile(self._facts.get("transcript", ""))
+
+    def read(self) -> Reading | None:
+        usage = last_usage(self._facts.get("transcript", ""), self._facts.get("compacted_at", 0))
+        if usage.tokens is None:
+            if usage.compacted:
+                self._facts["warned"] = 0
+            return None
+        if usage.tokens > _SMALL_WINDOW:
+            self._facts["large"] = True
+        known = self._limits.max_tokens or self._facts.get("window")
+        window = known or (_LARGE_WINDOW if self._facts.get("large") else _SMALL_WINDOW)
+        return Reading(usage.tokens, window, assumed=not known, estimate=usage.compacted)
+
+    def warning(self) -> str:
+        """A message when a threshold has just been crossed, and otherwise nothing."""
+        reading = self.read()
+        if reading is None:
+            return ""
+        status = self._limits.status(reading.fraction)
+        level = _LEVELS.index(status)
+        warned = min(
+            self._facts.get("warned", 0), _LEVELS.index(self._limits.status(reading.fraction / _REARM))
+        )
+        self._facts["warned"] = max(level, warned)
+        if level <= warned:
+            return ""
+        advice = "now" if status == "CRITICAL" else "at the next good stopping point"
+        return f"Waypost: context is at {reading}: {status}. /handoff {advice} saves the place."
+
+    def save(self) -> None:
+        if self._facts != self._saved:
+            scratch.keep(self._root, self._name, self._facts)

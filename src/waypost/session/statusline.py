@@ -1,0 +1,39 @@
+"""`waypost statusline`: position, score and context in one line, from the standard library alone."""
+
+import os
+import sys
+
+from waypost.errors import Refusal
+from waypost.host.events import Event
+from waypost.session import scratch
+from waypost.session.limits import GLANCE, quick_settings
+from waypost.session.locate import find_root
+from waypost.session.meter import Meter
+from waypost.text import one_line
+
+
+def status_line(event: Event, folder: str = "") -> str:
+    root = find_root(folder or event.cwd or os.getcwd())
+    if root is None:
+        return ""
+    glance = scratch.recall(root, GLANCE)
+    limits, _ = quick_settings(root)
+    meter = Meter(root, event.session or glance.get("session", ""), limits)
+    meter.notice(event)
+    context = "context unknown"
+    if reading := meter.read():
+        status = limits.status(reading.fraction)
+        context = f"context {'~' * (reading.estimate or reading.assumed)}{reading.percentage:.0f}%"
+        context += "" if status == "SAFE" else f" {status}"
+    return one_line(f"{glance.get('position') or 'Waypost'} | {context}", 200)
+
+
+def main(folder: str = "") -> None:
+    """The client sends the session as JSON on standard input; at a terminal there is none."""
+    raw = b"" if sys.stdin.isatty() else sys.stdin.buffer.read()
+    try:
+        line = status_line(Event(raw.strip() or b"{}"), folder)
+    except (ValueError, OSError, Refusal):
+        line = "Waypost: run waypost doctor"
+    if line:
+        sys.stdout.buffer.write(line.encode() + b"\n")
