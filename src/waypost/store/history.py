@@ -1,0 +1,62 @@
+"""A bounded record of operations: what `waypost log` shows and `waypost undo` takes back."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from waypost.session.locate import LOCAL, inside
+from waypost.store.changes import Change
+from waypost.store.format import Format, decode, encode
+from waypost.store.model import Model, Time
+
+FOLDER = f"{LOCAL}/history"
+KEPT = 200  # Of deliberate operations, and as many again of bookkeeping.
+
+
+class FileChange(Model):
+    path: str
+    format: str = ""  # Empty for a plain text file.
+    fields: list[str] = []  # noqa: RUF012 (pydantic copies defaults)
+    # Only deliberate operations carry values: the changes, or for a whole file its two texts.
+    changes: list[Change] | None = None
+    before: str | None = None
+    after: str | None = None
+
+
+class Operation(Model):
+    number: int = 0
+    at: Time
+    by: str
+    session: str | None = None
+    deliberate: bool = False
+    note: str = ""
+    undoes: int | None = None
+    files: list[FileChange] = []  # noqa: RUF012
+
+
+_OPERATION = Format("operation", "history/*.json", Operation)
+
+
+def _names(root: Path) -> list[str]:
+    folder = inside(str(root), FOLDER)
+    names = os.listdir(folder) if os.path.isdir(folder) else []
+    return sorted(name for name in names if name[:8].isdecimal() and name.endswith(".json"))
+
+
+def entry(root: Path, operation: Operation) -> dict[str, bytes | None]:
+    """The writes that add an operation and drop the oldest of its kind."""
+    names = _names(root)
+    operation.number = int(names[-1][:8]) + 1 if names else 1
+    ending = ".verb.json" if operation.deliberate else ".auto.json"
+    writes: dict[str, bytes | None] = dict.fromkeys(
+        f"{FOLDER}/{name}" for name in [name for name in names if name.endswith(ending)][: 1 - KEPT]
+    )
+    writes[f"{FOLDER}/{operation.number:08}{ending}"] = encode(operation.model_dump(mode="json"))
+    return writes
+
+
+def newest_first(root: Path) -> Iterator[Operation]:
+    for name in reversed(_names(root)):
+        path = f"{FOLDER}/{name}"
+        content = Path(inside(str(root), path)).read_bytes()
+        yield _OPERATION.validate(path, decode(path, content, "Delete it; only the log needs it."))

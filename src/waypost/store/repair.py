@@ -1,0 +1,86 @@
+"""Judging a state file, and mending it without losing the original."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from waypost.errors import Refusal
+from waypost.store.format import Format, Invalid, Json, TooNew, decode, encode
+from waypost.store.store import GOOD, ORIGINALS, Store
+
+
+@dataclass(frozen=True)
+class Remedy:
+    path: str
+    action: str
+    content: bytes
+
+
+def faults_of(store: Store, format: Format[Any], path: str) -> list[str]:
+    """Every way in which a file departs from its format."""
+    try:
+        content = store.read(path)
+        if content is None:
+            return [f"{path} is missing."]
+        return format.breaches(path, format.validate(path, _parsed(format, path, content)))
+    except Invalid as error:
+        return error.faults
+    except Refusal as error:
+        return [str(error).partition("\n")[0]]
+
+
+def remedy_for(store: Store, format: Format[Any], path: str) -> Remedy | None:
+    """None when the file needs nothing, or when only a person can mend it."""
+    content = store.read(path)
+    try:
+        raw = _parsed(format, path, content or b"")
+        if _fits(format, path, raw):
+            return _unbreach(store, format, path, raw)
+        if _fits(format, path, tight := format.tighten(raw)):
+            return Remedy(path, "converted from a loose form", encode(tight))
+    except TooNew:
+        return None
+    except Refusal:
+        pass
+    return _restored(store, format, path)
+
+
+def _unbreach(store: Store, format: Format[Any], path: str, raw: Json) -> Remedy | None:
+    """A file that loads but breaks a rule may hold newer work than any copy, so is never replaced."""
+    tight = format.tighten(raw)
+    better = tight != raw and _fits(format, path, tight) and faults_of(store, format, path)
+    return Remedy(path, "converted from a loose form", encode(tight)) if better else None
+
+
+def _restored(store: Store, format: Format[Any], path: str) -> Remedy | None:
+    for source in filter(None, (f"{GOOD}/{path}", format.backup)):
+        copy = store.read(source) or b""
+        try:
+            if _fits(format, path, _parsed(format, path, copy)):
+                return Remedy(path, f"restored from the last good copy, {source}", copy)
+        except Refusal:
+            continue
+    return None
+
+
+def apply(store: Store, remedy: Remedy, at: datetime) -> str | None:
+    """Stage a remedy. Returns where the original is kept."""
+    original = store.root / remedy.path
+    kept = f"{ORIGINALS}/{remedy.path}.{at:%Y%m%dT%H%M%S%f}" if original.is_file() else None
+    if kept:
+        store.put(kept, original.read_bytes())
+    store.put(remedy.path, remedy.content)
+    store.put(f"{GOOD}/{remedy.path}", remedy.content)
+    return kept
+
+
+def _parsed(format: Format[Any], path: str, content: bytes) -> Json:
+    return format.upgrade(path, decode(path, content))
+
+
+def _fits(format: Format[Any], path: str, raw: Json) -> bool:
+    try:
+        format.validate(path, raw)
+    except Invalid:
+        return False
+    return True

@@ -1,0 +1,58 @@
+"""`.waypost/config.toml`."""
+
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from waypost.errors import Unreadable
+from waypost.session.limits import read_config
+from waypost.session.locate import CONFIG
+from waypost.store.format import explain
+from waypost.store.model import AnyCase
+
+Fraction = Annotated[float, Field(gt=0, le=1)]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, defer_build=True)
+
+
+class Gates(_Table):
+    mode: Annotated[Literal["warn", "strict", "off"], AnyCase] = "warn"
+
+
+class Context(_Table):
+    warning_threshold: Fraction | None = None
+    critical_threshold: Fraction | None = None
+    max_tokens: Annotated[int, Field(gt=0)] | None = None
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if (self.warning_threshold or 0) > (self.critical_threshold or 1):
+            raise ValueError("has a warning_threshold above its critical_threshold")
+        return self
+
+
+class Brief(_Table):
+    # The client cuts a hook's context at 10,000 characters.
+    max_chars: Annotated[int, Field(ge=200, le=10_000)] = 2000
+
+
+class Tests(_Table):
+    commands: list[str] = Field(default_factory=list)
+
+
+class Settings(_Table):
+    gates: Gates = Field(default_factory=Gates.model_construct)
+    context: Context = Field(default_factory=Context.model_construct)
+    brief: Brief = Field(default_factory=Brief.model_construct)
+    tests: Tests = Field(default_factory=Tests.model_construct)
+
+
+def load_settings(root: Path) -> Settings:
+    raw = read_config(str(root))
+    try:
+        return Settings.model_validate(raw) if raw else Settings.model_construct()
+    except ValidationError as error:
+        raise Unreadable("\n".join(explain(CONFIG, raw, error)) + "\n  Fix it by hand.") from None
