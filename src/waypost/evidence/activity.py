@@ -1,0 +1,120 @@
+"""What the journals have told: sessions, turns, test runs and the last place in git.
+
+It is kept in `.waypost/local`, for every workflow alike. A workflow mirrors what it needs of it.
+"""
+
+import secrets
+from typing import Literal
+
+from pydantic import Field
+
+from waypost.session.locate import LOCAL
+from waypost.session.meter import Reading
+from waypost.store.format import Format
+from waypost.store.model import Model, Time
+
+PATH = f"{LOCAL}/activity.json"
+OWN_TREE = "."
+
+
+class Figure(Model):
+    tokens: int
+    window: int
+    assumed: bool = False
+    estimate: bool = False
+
+    @staticmethod
+    def of(reading: Reading | None) -> "Figure | None":
+        if reading is None:
+            return None
+        return Figure(
+            tokens=reading.tokens, window=reading.window, assumed=reading.assumed, estimate=reading.estimate
+        )
+
+    @property
+    def reading(self) -> Reading:
+        return Reading(self.tokens, self.window, self.assumed, self.estimate)
+
+
+class FileRead(Model):
+    file: str
+    tokens: int
+    size: int
+
+
+class Wait(Model):
+    """From the end of the model's turn to the user's next prompt, which came at `until`."""
+
+    until: Time
+    seconds: float
+
+
+class Session(Model):
+    id: str
+    number: int  # Counted in this checkout, from 1.
+    started: Time
+    last_seen: Time
+    ended: bool = False
+    start_commit: str | None = None
+    operations: int = 0
+    figure: Figure | None = None
+    wait: Wait | None = None
+    edited: list[str] = Field(default_factory=list)
+    # The fold's own working state.
+    offset: int = 0
+    cwd: str = ""
+    turn_ended: Time | None = None
+    turn_tokens: int | None = None
+    read: list[FileRead] = Field(default_factory=list)
+
+
+class Turn(Model):
+    """A turn that ended with another figure than the one before it."""
+
+    at: Time
+    session: str
+    figure: Figure
+    operations: int
+    files: list[FileRead]
+
+
+class Run(Model):
+    at: Time
+    session: str
+    command: str
+    kind: Literal["test", "build"]
+    runner: str
+    outcome: Literal["passed", "failed", "unknown"]
+    passing: int
+    failing: int
+    skipped: int
+    coverage: float | None
+    # OWN_TREE, or the linked worktree or other folder where it ran: relative if in the project.
+    worktree: str
+    # For a pass in OWN_TREE: the source as it was tested, or else what had changed already.
+    fingerprint: str | None = None
+    changed: list[str] = Field(default_factory=list)
+
+
+class Place(Model):
+    """Where work last stood, saved with no help from the model."""
+
+    at: Time
+    branch: str | None
+    commit: str | None
+    changed: list[str] = Field(default_factory=list)
+
+
+class Activity(Model):
+    schema_version: int = 1
+    checkout: str = Field(default_factory=lambda: secrets.token_hex(4))
+    sessions: dict[str, Session] = Field(default_factory=dict)
+    turns: list[Turn] = Field(default_factory=list)
+    runs: list[Run] = Field(default_factory=list)
+    place: Place | None = None
+
+    def last_test(self, worktree: str = OWN_TREE) -> Run | None:
+        return next((r for r in reversed(self.runs) if r.kind == "test" and r.worktree == worktree), None)
+
+
+ACTIVITY = Format("activity", PATH, Activity, bookkeeping=["*"])

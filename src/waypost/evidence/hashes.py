@@ -1,0 +1,54 @@
+"""File hashes, remembered by size and time so that an unchanged file is read only once."""
+
+import hashlib
+import os
+import time
+from pathlib import Path
+
+from waypost.session import scratch
+
+_SETTLED_NS = 100_000_000  # A file this fresh could change again within one tick of the file clock.
+
+
+class Hashes:
+    def __init__(self, root: Path, name: str) -> None:
+        self._root, self._name = str(root), name
+        # path -> "size:mtime:ctime digest lines": one string loads several times faster than a list.
+        self.known: dict[str, str] = scratch.recall(self._root, name)
+        self._changed = False
+
+    def of(self, path: str, status: os.stat_result) -> tuple[str, int]:
+        """A file's digest and its number of lines, which is 0 for a binary file."""
+        stamp = f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+        known_stamp, _, rest = self.known.get(path, "").partition(" ")
+        if known_stamp == stamp:
+            digest, _, count = rest.partition(" ")
+            return digest, int(count)
+        digest, lines = _measure(os.path.join(self._root, path))
+        settled = time.time_ns() - status.st_ctime_ns > _SETTLED_NS
+        self.known[path] = f"{stamp if settled else '-'} {digest} {lines}"
+        self._changed = True
+        return digest, lines
+
+    def forget(self, paths: list[str]) -> None:
+        for path in paths:
+            del self.known[path]
+            self._changed = True
+
+    def save(self) -> None:
+        if self._changed:
+            scratch.keep(self._root, self._name, self.known)
+            self._changed = False
+
+
+def _measure(path: str) -> tuple[str, int]:
+    """Line ends and a byte-order mark don't count, so a checkout on Windows hashes the same."""
+    digest, lines = hashlib.sha256(), 0
+    with open(path, "rb") as file:
+        last = chunk = file.read(1 << 16).removeprefix(b"\xef\xbb\xbf")
+        binary = b"\0" in chunk
+        while chunk:
+            digest.update(chunk if binary else chunk.replace(b"\r", b""))
+            lines += chunk.count(b"\n")
+            last, chunk = chunk, file.read(1 << 20)
+    return digest.hexdigest()[:16], 0 if binary else lines + (last[-1:] not in (b"", b"\n"))

@@ -1,0 +1,37 @@
+"""Test runs as evidence: where a run took place, and whether it still speaks for the source."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from waypost.evidence.activity import OWN_TREE, Run
+from waypost.evidence.tree import Tree
+from waypost.session.locate import main_checkout
+from waypost.text import listed
+
+
+def worktree_of(root: Path, directory: str) -> str:
+    """OWN_TREE if a run in `directory` tests this project's own files, and otherwise its place."""
+    folder = Path(os.path.realpath(directory))
+    for place in (folder, *folder.parents):
+        if place == root or (root.is_relative_to(folder) and (place / ".git").exists()):
+            return OWN_TREE
+        if main_checkout(str(place)):
+            return place.relative_to(root).as_posix() if place.is_relative_to(root) else str(place)
+    return str(folder)
+
+
+def objection(run: Run | None, tree: Callable[[], Tree]) -> str | None:
+    """Why the latest run is no evidence that the source passes its tests; None when it is."""
+    if run is None:
+        return "no test run has been seen. Run the tests, as a Bash call of their own"
+    if run.outcome == "failed":
+        count = f" ({run.failing} failing)" if run.failing else ""
+        return f"the last test run failed{count}. Fix that and run the tests again"
+    if run.outcome == "unknown":
+        return "the last test run showed no result. Run the tests again, without cutting off their summary"
+    if run.fingerprint == tree().fingerprint:
+        return None
+    changed = run.changed or tree().changed_after(run.at.timestamp())
+    names = f" ({listed(changed, 3)})" if changed else ""
+    return f"the last passing run is stale: source changed after it{names}. Run the tests again"
