@@ -1,0 +1,101 @@
+"""Stages as commands define them, in `metadata.waypost` of their frontmatter."""
+
+import json
+import os
+import re
+from collections import defaultdict
+from dataclasses import asdict, dataclass, field
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+
+from waypost import __version__
+from waypost.errors import Refusal
+from waypost.host.commands import PLUGIN, CommandFile, command_files
+from waypost.session import scratch
+from waypost.text import one_line
+
+NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
+
+
+@dataclass(frozen=True)
+class Stage:
+    workflow: str
+    name: str
+    requires: list[str]
+    outputs: list[str]
+    tests: bool
+    command: str
+    file: str
+    origin: str  # plugin, project or user
+
+
+@dataclass
+class Catalogue:
+    """Every stage that this project can see. A broken command costs only its own stage."""
+
+    stages: list[Stage] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
+    broken: dict[str, str] = field(default_factory=dict)  # command -> its fault
+
+    def of(self, workflow: str) -> dict[str, Stage]:
+        """A workflow's stages, each after those that it requires."""
+        return {stage.name: stage for stage in self.stages if stage.workflow == workflow}
+
+    def stage_for(self, command: str) -> Stage | None:
+        ours = command.startswith(f"{PLUGIN}:")
+        name = command.removeprefix(f"{PLUGIN}:")
+        named = [s for s in self.stages if s.command == name and (s.origin == "plugin" or not ours)]
+        return max(named, key=lambda stage: ("plugin", "project", "user").index(stage.origin), default=None)
+
+
+def stage_name(typed: str) -> str:
+    """`/Find-Theory` and `find_theory` are the same stage."""
+    return typed.strip().removeprefix("/").removeprefix(f"{PLUGIN}:").lower().replace("-", "_")
+
+
+def catalogue(root: Path) -> Catalogue:
+    """Parsing YAML is slow, so the result is kept until a command file changes."""
+    files = command_files(str(root))
+    stamps = json.dumps([__version__, *([file.path, *scratch.stamp(file.path)] for file in files)])
+    kept = scratch.recall(str(root), "stages.json")
+    if kept.get("stamps") == stamps:
+        return Catalogue([Stage(**stage) for stage in kept["stages"]], kept["faults"], kept["broken"])
+    found = read_catalogue(root, files)
+    if os.access(root / ".waypost/local", os.W_OK):
+        scratch.keep(str(root), "stages.json", {"stamps": stamps, **asdict(found)})
+    return found
+
+
+def read_catalogue(root: Path, files: list[CommandFile]) -> Catalogue:
+    from waypost.workflows.pipeline.frontmatter import read_stage
+
+    found = Catalogue()
+    workflows: dict[str, dict[str, Stage]] = defaultdict(dict)
+    for file in files:
+        shown = os.path.relpath(file.path, root) if file.origin == "project" else file.path
+        try:
+            stage = read_stage(file, shown)
+            if stage and (first := workflows[stage.workflow].setdefault(stage.name, stage)) is not stage:
+                raise Refusal(f"{shown}: stage {stage.name} is a duplicate; {first.file} defines it already.")
+        except Refusal as refusal:
+            found.faults.append(one_line(str(refusal)))
+            found.broken[file.name] = found.faults[-1]
+    for stages in workflows.values():
+        found.stages += _in_order(stages, found.faults)
+    return found
+
+
+def _in_order(stages: dict[str, Stage], faults: list[str]) -> list[Stage]:
+    """Sorts by prerequisites, after dropping the links that can never be met."""
+    for stage in stages.values():
+        for unknown in [name for name in stage.requires if name not in stages]:
+            faults.append(f"{stage.file}: requires names {unknown}, an unknown stage in {stage.workflow}.")
+            stage.requires.remove(unknown)
+    while True:
+        try:
+            order = TopologicalSorter({name: stage.requires for name, stage in stages.items()}).static_order()
+            return [stages[name] for name in order]
+        except CycleError as error:
+            cycle = error.args[1][::-1]
+            faults.append(f"{stages[cycle[0]].file}: requires makes a cycle: {' -> '.join(cycle)}.")
+            stages[cycle[0]].requires.remove(cycle[1])

@@ -1,0 +1,206 @@
+"""The rules of a pipeline: starting, completing and going stale. They know nothing of research."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Protocol, runtime_checkable
+
+from waypost.errors import Refusal
+from waypost.text import listed
+from waypost.workflows.logbook import Logbook
+from waypost.workflows.pipeline.definitions import Stage, stage_name
+from waypost.workflows.pipeline.models import Attempt, Digests, Evidence, Record
+from waypost.workflows.pipeline.outputs import Outputs
+from waypost.workflows.project import Project
+
+
+@dataclass
+class Pipeline:
+    """One workflow's stages, joined to one state file's records."""
+
+    project: Project
+    name: str
+    stages: dict[str, Stage]
+    record: Callable[[str], Record]  # Makes a pending record for a stage that has none.
+    logbook: Logbook
+    folder: str = ""
+    values: dict[str, str] = field(default_factory=dict)  # For {placeholders} in outputs.
+    cautions: Callable[[Stage], list[str]] = lambda _: []  # Said at a gate that is otherwise open.
+    completed: Callable[[Stage], None] = lambda _: None
+    facts: list[str] = field(default_factory=list)  # What a stage's command should know.
+
+    @property
+    def files(self) -> Outputs:
+        return Outputs(self.project, self.folder)
+
+    def find(self, typed: str) -> Stage | None:
+        name = stage_name(typed)
+        return self.stages.get(name) or next(
+            (s for s in self.stages.values() if stage_name(s.command) == name), None
+        )
+
+    def patterns(self, stage: Stage) -> list[str]:
+        patterns = stage.outputs
+        for key, value in self.values.items():
+            patterns = [pattern.replace(f"{{{key}}}", value) for pattern in patterns]
+        return patterns
+
+    def products(self, name: str) -> Digests:
+        """A stage's recorded outputs, as they are now."""
+        record = self.record(name)
+        return self.files.all_matching(record.outputs) if record.done else {}
+
+    def staleness(self) -> dict[str, str]:
+        """Why each stale stage is stale. Stages come in order, so a cause travels down in one pass."""
+        stale: dict[str, str] = {}
+        products = {name: self.products(name) for name in self.stages}
+        for name, stage in self.stages.items():
+            if self.record(name).done and (cause := self._cause(stage, products, stale)):
+                stale[name] = cause
+        return stale
+
+    def _cause(self, stage: Stage, products: dict[str, Digests], stale: dict[str, str]) -> str | None:
+        if evidence := self.record(stage.name).evidence:
+            if evidence.outputs and not products[stage.name]:
+                return f"{listed(list(evidence.outputs), 3)} is missing or empty"
+            for name in stage.requires:
+                then, now = evidence.built_on.get(name), products[name]
+                if then is None and self.record(name).done:
+                    return f"{name} was completed after it"
+                if then is not None and not self.record(name).done:
+                    return f"{name} was reset"
+                if then is not None and then != now:
+                    return f"{listed([p for p in then | now if then.get(p) != now.get(p)], 3)} changed"
+        return next((f"it rests on {name}, which is stale" for name in stage.requires if name in stale), None)
+
+    def obstacles(self, stage: Stage, stale: dict[str, str] | None = None) -> list[str]:
+        """What keeps a stage's gate shut, each with the command that supplies it."""
+        stale = self.staleness() if stale is None else stale
+        found = []
+        for name in stage.requires:
+            record, needs = self.record(name), f"{stage.name} needs {name}, which is"
+            if not record.done:
+                found.append(
+                    f"{needs} {record.status.replace('_', ' ')}. Run /{self.stages[name].command} first."
+                )
+            elif name in stale:
+                first = self._first_stale(name, stale)
+                found.append(f"{needs} stale: {stale[name]}. Run /{first.command} again first.")
+        return found
+
+    def _first_stale(self, name: str, stale: dict[str, str]) -> Stage:
+        while earlier := next((other for other in self.stages[name].requires if other in stale), None):
+            name = earlier
+        return self.stages[name]
+
+    def start(self, stage: Stage, override: str | None = None) -> None:
+        self._drop_abandoned_reruns(stage)
+        project, record = self.project, self.record(stage.name)
+        if record.status == "completed":
+            record.completed_at = record.completed_at or project.now
+        elif record.status == "pending":
+            record.completed_at = record.attempt = None
+        record.status = "in_progress"
+        # Started again, a stage carries on: what it wrote in an earlier turn still counts.
+        record.attempt = record.attempt or Attempt(
+            started_at=project.now,
+            session=project.session_id,
+            checkout=project.activity.checkout,
+            found=self.files.all_matching(self.patterns(stage)),
+        )
+        record.attempt.session, record.attempt.override = project.session_id, override
+
+    def _drop_abandoned_reruns(self, starting: Stage) -> None:
+        sessions = self.project.activity.sessions
+        for stage in self.stages.values():
+            record = self.record(stage.name)
+            if stage is starting or not (record.done and record.attempt):
+                continue
+            owner = sessions.get(record.attempt.session)
+            left = owner is None or owner.ended or owner.id == self.project.session_id
+            if left and self.files.all_matching(self.patterns(stage)) == record.attempt.found:
+                record.status, record.attempt = "completed", None
+
+    def lacking(self, stage: Stage, patterns: list[str] | None = None) -> list[str]:
+        """What a stage still needs before it can complete."""
+        attempt, found = self.record(stage.name).attempt, []
+        for pattern in self.patterns(stage) if patterns is None else patterns:
+            files = self.files.matching(pattern)
+            if not files:
+                found.append(f"{self.files.shown(pattern)} is missing or empty")
+            elif attempt and not any(self._written(attempt, path, digest) for path, digest in files.items()):
+                found.append(f"{self.files.shown(pattern)} has not been written since the stage started")
+        if stage.tests and (objection := self.project.objection_to_tests()):
+            found.append(objection)
+        return found
+
+    def _written(self, attempt: Attempt, path: str, digest: str) -> bool:
+        if attempt.found.get(path) != digest:
+            return True
+        # The same text saved again counts, but a fresh clone's new file times don't.
+        here = attempt.checkout == self.project.activity.checkout
+        return here and self.files.modified_at(path) > attempt.started_at.timestamp()
+
+    def complete(self, stage: Stage, patterns: list[str] | None = None, override: str | None = None) -> None:
+        record = self.record(stage.name)
+        outputs = self.files.all_matching(self.patterns(stage) if patterns is None else patterns)
+        built_on = {name: self.products(name) for name in stage.requires if self.record(name).done}
+        record.status, record.completed_at, record.outputs = "completed", self.project.now, list(outputs)
+        record.evidence = Evidence(outputs=outputs, built_on=built_on)
+        record.override = override or (record.attempt.override if record.attempt else None)
+        record.attempt = None
+        shown = listed([self.files.shown(path) for path in outputs], 3)
+        self.project.say(f"{stage.name} completed{f' ({shown})' if shown else ''}.")
+        self.project.focus = self.name
+        self.completed(stage)
+
+    def settle(self) -> None:
+        """Complete every started stage whose evidence is in. One that asks for none is closed by hand."""
+        for stage in self.stages.values():
+            record = self.record(stage.name)
+            started = record.status == "in_progress" and record.attempt
+            if started and (stage.outputs or stage.tests) and not self.lacking(stage):
+                self.complete(stage)
+
+    def note_override(self, stage: Stage, text: str, why: str | None) -> None:
+        self.logbook.record(self.project.now, "override", text, why, stage.name)
+
+
+@runtime_checkable
+class Staged(Protocol):
+    """A workflow whose steps are stages."""
+
+    def pipelines(self, project: Project) -> list[Pipeline]:
+        """For each workflow name, the pipeline that a new stage starts in comes first."""
+
+
+def pipelines_of(project: Project, workflow: str | None = None) -> list[Pipeline]:
+    from waypost.workflows import registry
+
+    entries = [
+        entry
+        for entry in registry.in_use(project.root)
+        if not workflow or entry is registry.for_kind(workflow)
+    ]
+    staged = [module for entry in entries if isinstance(module := entry.load(), Staged)]
+    found = [pipeline for module in staged for pipeline in module.pipelines(project)]
+    return [pipeline for pipeline in found if workflow in (None, pipeline.name)]
+
+
+def locate(project: Project, typed: str, workflow: str | None) -> tuple[Pipeline, Stage]:
+    """The stage that a verb means: where the calling session is running it, or else the active one."""
+    pipelines = pipelines_of(project, workflow)
+    found = [(pipeline, stage) for pipeline in pipelines if (stage := pipeline.find(typed))]
+    if not found:
+        known = listed(list(dict.fromkeys(name for pipeline in pipelines for name in pipeline.stages)), 12)
+        raise Refusal(
+            f"No stage is named {typed}. " + (f"The stages are {known}." if known else "Run: waypost init")
+        )
+    if len(names := list(dict.fromkeys(pipeline.name for pipeline, _ in found))) > 1:
+        raise Refusal(f"{typed} is a stage of {' and '.join(names)}. Choose with --workflow {names[0]}.")
+    attempts = [(attempt, pair) for pair in found if (attempt := pair[0].record(pair[1].name).attempt)]
+    mine = [
+        (attempt.started_at, pair)
+        for attempt, pair in attempts
+        if attempt.session == project.session_id != ""
+    ]
+    return max(mine, key=lambda entry: entry[0])[1] if mine else found[0]

@@ -1,0 +1,101 @@
+"""Reading YAML frontmatter: a command's stage, and an output's title."""
+
+import re
+from difflib import get_close_matches
+from pathlib import PurePosixPath, PureWindowsPath
+
+import yaml
+from frontmatter.default_handlers import YAMLHandler
+
+from waypost.errors import Refusal
+from waypost.host.commands import CommandFile, frontmatter_of
+from waypost.store.format import Json
+from waypost.text import one_line
+from waypost.workflows.pipeline.definitions import NAME, Stage, stage_name
+
+LARGEST, DEEPEST = 64 * 1024, 32
+_KEYS = ("workflow", "stage", "requires", "outputs", "tests")
+_MENTION = re.compile(rb"(?:^|[{,])[ \t]*[\"']?waypost[\"']?[ \t]*:", re.IGNORECASE | re.MULTILINE)
+
+
+def read_frontmatter(file: str, content: bytes) -> dict[str, Json]:
+    """The keys of a file's frontmatter, in lower case; none if it has no frontmatter."""
+    head = frontmatter_of(content)
+    if len(head) > LARGEST:
+        raise Refusal(f"{file}: the frontmatter is over the limit of 64 KB, or has no closing ---.")
+    try:
+        text = head.decode().partition("\n")[2]
+        _check_shape(file, text)
+        # BaseLoader leaves `title: 1984` and `stage: no` as the text that was typed.
+        return _mapping(YAMLHandler().load(text, Loader=yaml.BaseLoader))
+    except UnicodeError:
+        raise Refusal(f"{file}: is not UTF-8 text. Save it as UTF-8.") from None
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        where = f" at line {mark.line + 2}" if mark else ""
+        raise Refusal(f"{file}: broken YAML{where}: {getattr(error, 'problem', error)}.") from None
+
+
+def _check_shape(file: str, text: str) -> None:
+    depth = 0
+    for event in yaml.parse(text, Loader=yaml.BaseLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > DEEPEST:
+            raise Refusal(f"{file}: the frontmatter is nested deeper than the limit of {DEEPEST} levels.")
+
+
+def _mapping(value: Json) -> dict[str, Json]:
+    return {key.lower(): item for key, item in value.items()} if isinstance(value, dict) else {}
+
+
+def read_stage(file: CommandFile, shown: str) -> Stage | None:
+    """The stage that a command defines, if it defines one."""
+    content = file.read()
+    if b"\0" in content and _MENTION.search(content.replace(b"\0", b"")):
+        raise Refusal(f"{shown}: is not UTF-8 text. Save it as UTF-8.")
+    if not _MENTION.search(frontmatter_of(content)):
+        return None
+    keys = read_frontmatter(shown, content)
+    metadata = _mapping(keys.get("metadata"))
+    if "waypost" not in metadata:
+        raise Refusal(f"{shown}: the waypost key belongs under metadata, indented.")
+    block, where = _mapping(metadata["waypost"]), f"{shown}: metadata.waypost"
+    for key in sorted(block.keys() - set(_KEYS)):
+        guess = get_close_matches(key, _KEYS, 1) or [", ".join(_KEYS)]
+        raise Refusal(f"{where}.{key} is not a known key; expected {guess[0]}.")
+    tests = block.get("tests") or "false"
+    if not isinstance(tests, str) or tests.lower() not in ("true", "false", "yes", "no"):
+        raise Refusal(f"{where}.tests must be true or false.")
+    named = keys.get("name") if file.path.endswith("SKILL.md") or file.origin == "plugin" else None
+    return Stage(
+        workflow=_name(f"{where}.workflow", block.get("workflow")),
+        name=stage_name(_name(f"{where}.stage", block.get("stage"))),
+        requires=list(dict.fromkeys(map(stage_name, _texts(f"{where}.requires", block.get("requires"))))),
+        outputs=[_output(where, text) for text in _texts(f"{where}.outputs", block.get("outputs"))],
+        tests=tests.lower() in ("true", "yes"),
+        command=one_line(named if isinstance(named, str) and named else file.name),
+        file=shown,
+        origin=file.origin,
+    )
+
+
+def _name(where: str, value: Json) -> str:
+    if not value:
+        raise Refusal(f"{where} is missing.")
+    if not (isinstance(value, str) and NAME.fullmatch(value.strip().lower())):
+        raise Refusal(f"{where} must be a name of letters, digits, - and _.")
+    return value.strip().lower()
+
+
+def _texts(where: str, value: Json) -> list[str]:
+    values = value if isinstance(value, list) else [value or ""]
+    if not all(isinstance(text, str) for text in values):
+        raise Refusal(f"{where} must be a list of names. Put quotes round any that start with {{ or *.")
+    return [text.strip() for text in values if text.strip() not in ("", "null", "~")]
+
+
+def _output(where: str, text: str) -> str:
+    path = PurePosixPath(text.replace("\\", "/"))
+    if PureWindowsPath(text).anchor or ".." in path.parts or not path.parts or "\0" in text:
+        raise Refusal(f"{where}.outputs has {text}, which leads outside the project.")
+    return str(path)

@@ -1,0 +1,71 @@
+"""What a workflow is, and how it describes itself to the views."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Protocol
+
+if TYPE_CHECKING:
+    from waypost.store.format import Format, Json
+    from waypost.workflows.logbook import Logbook
+    from waypost.workflows.project import Project
+
+
+@dataclass
+class Item:
+    """A stage, module, section or chapter."""
+
+    id: str
+    status: str  # pending, in_progress, completed or blocked
+    name: str = ""
+    flags: list[str] = field(default_factory=list)  # stale, blocked, unverified, overridden
+    needs: list[str] = field(default_factory=list)
+    detail: str = ""
+
+
+@dataclass
+class Summary:
+    """All that the brief, `status`, the status line and the report know of one workflow.
+
+    The sentences are shown as they are, so stored text inside them goes through `text.quoted`.
+    """
+
+    workflow: str  # As `waypost init` names it.
+    title: str
+    position: str  # Short enough for the status line.
+    next: str
+    items: list[Item] = field(default_factory=list)
+    blockers: list[str] = field(default_factory=list)
+    stale: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # Further lines for `status`.
+    facts: dict[str, Json] = field(default_factory=dict)  # For `status --json` and the templates.
+    details: Callable[[], dict[str, Json]] = dict  # Costly facts that only the report asks for.
+    package: str = ""  # The folder under workflows/ with brief.md.j2 and, if any, report.html.j2.
+
+    def as_json(self) -> dict[str, Json]:
+        plain = {key: value for key, value in vars(self).items() if key not in ("details", "package")}
+        return plain | {"items": [vars(item) for item in self.items]}
+
+
+class Workflow(Protocol):
+    """A workflow package's `__init__` fits this. A `Refusal` from one never stops the others."""
+
+    FORMATS: Sequence[Format[Any]]
+
+    def init(self, project: Project, kind: str, name: str | None) -> None:
+        """Create the state, or keep what is there."""
+
+    def documents(self, project: Project) -> Iterable[tuple[str, Format[Any]]]:
+        """Every state file, for `check` and `repair`. Works even when they are damaged."""
+
+    def faults(self, project: Project) -> Iterable[str]:
+        """What is wrong across files, each as `file: field complaint.`"""
+
+    def sync(self, project: Project) -> None:
+        """Bring the state up to date with `project.activity` and the files. Safe to repeat."""
+
+    def summaries(self, project: Project) -> list[Summary]: ...
+
+    def logbooks(self, project: Project) -> list[Logbook]:
+        """The documents that hold decisions and the handoff. New ones go to the first."""

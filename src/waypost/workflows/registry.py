@@ -1,0 +1,60 @@
+"""The one list of workflows. Each is imported only when a project or a verb needs it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING, Any, cast
+
+from waypost.session.locate import marked
+from waypost.workflows.protocol import Workflow
+
+if TYPE_CHECKING:
+    from waypost.store.format import Format
+
+
+@dataclass(frozen=True)
+class Entry:
+    package: str
+    markers: tuple[str, ...]  # Keys of locate.MARKERS.
+    kinds: tuple[str, ...]  # What `waypost init` calls it.
+    verbs: tuple[str, ...]  # click commands in the package's verbs.py, with _ for -.
+
+    def load(self) -> Workflow:
+        return cast(Workflow, import_module(f"waypost.workflows.{self.package}"))
+
+
+OWN = Entry("pipeline", (".waypost/workflows",), (), ("stage",))
+ENTRIES = (
+    Entry(
+        "research",
+        ("workspace.json", "state.json"),
+        ("research",),
+        ("frame", "workspace", "metadata", "claims", "export"),
+    ),
+    Entry(
+        "tracker", ("data/state/master_state.json",), ("coding", "writing"), ("module", "section", "phase")
+    ),
+    OWN,
+    Entry("game", (".onboardme/state.json",), ("game",), ("game", "add-question")),
+)
+
+
+def in_use(root: Path) -> list[Entry]:
+    return [entry for entry in ENTRIES if any(marked(str(root), marker) for marker in entry.markers)]
+
+
+def for_kind(kind: str) -> Entry:
+    """Any name that no built-in workflow has is a workflow of the user's own."""
+    return next((entry for entry in ENTRIES if kind in entry.kinds), OWN)
+
+
+def formats() -> "Iterator[Format[Any]]":
+    for entry in ENTRIES:
+        yield from entry.load().FORMATS
+
+
+def format_of(path: str) -> "Format[Any] | None":
+    """The format whose pattern fits the path most closely."""
+    fitting = [format for format in formats() if PurePosixPath(path).match(format.pattern)]
+    return max(fitting, key=lambda format: len(format.pattern), default=None)

@@ -1,0 +1,103 @@
+"""Research: a pipeline from data to a paper, with frames, a claim audit and workspaces."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from waypost.store.format import Format, Json
+from waypost.text import listed, one_line, quoted
+from waypost.workflows.logbook import Logbook
+from waypost.workflows.pipeline.engine import Pipeline
+from waypost.workflows.pipeline.outputs import Outputs
+from waypost.workflows.pipeline.summary import summarise
+from waypost.workflows.project import Project
+from waypost.workflows.protocol import Summary
+from waypost.workflows.research import frames, stages, studies
+from waypost.workflows.research.models import STATE, WORKSPACE
+from waypost.workflows.research.studies import WORKSPACE_FILE, Study
+
+FORMATS = (STATE, WORKSPACE)
+
+
+def init(project: Project, kind: str, name: str | None) -> None:
+    if studies.folders(project):
+        title = quoted(studies.active(project).state.project_name)
+        project.say(f"The research project {title} is already set up here; its progress is kept.")
+    else:
+        studies.create(project, "", name or project.root.name)
+        project.say(f"Started the research project {quoted(name or project.root.name)} in state.json.")
+
+
+def documents(project: Project) -> Iterator[tuple[str, Format[Any]]]:
+    folders = project.attempt(partial(studies.folders, project))
+    if folders != {"": ""}:
+        yield WORKSPACE_FILE, WORKSPACE
+    yield from ((studies.state_path(folder), STATE) for folder in (folders or {}).values())
+
+
+def faults(project: Project) -> Iterator[str]:
+    from waypost.workflows.research.claims import audit
+
+    for study in studies.every(project):
+        files, path = Outputs(project, study.folder), stages.claims_path(study)
+        if study.state.workflow.audit_claims.done and files.matching(path):
+            yield from audit(files, path).faults
+
+
+def sync(project: Project) -> None:
+    """Every study, not only the active one: another session may have switched in mid-stage."""
+    for study in studies.every(project):
+        if project.settling:
+            stages.pipeline_of(project, study).settle()
+        stages.count_claims(project, study)
+
+
+def pipelines(project: Project) -> list[Pipeline]:
+    return [stages.pipeline_of(project, study) for study in studies.every(project)]
+
+
+def logbooks(project: Project) -> list[Logbook]:
+    return [studies.active(project).state]
+
+
+def summaries(project: Project) -> list[Summary]:
+    study, *others = studies.every(project)
+    state = study.state
+    summary = summarise(stages.pipeline_of(project, study), state.project_name)
+    summary.position = f"frame {state.current_frame}, {summary.position}"
+    summary.package, summary.details = "research", partial(_details, project, study)
+    summary.notes = list(_notes(study, others))
+    summary.facts |= {
+        "current_frame": state.current_frame,
+        "project": study.name or None,
+        "folder": study.folder,
+    }
+    summary.facts["high_concern_claims"] = stages.concerns(study)
+    return [summary]
+
+
+def _notes(study: Study, others: list[Study]) -> Iterator[str]:
+    if study.name:
+        yield f"Active project: {quoted(study.name)}, with its files in {quoted(study.folder or '.')}."
+    for other in others:
+        for name, record in other.state.workflow.records().items():
+            if record.attempt:
+                yield f"{one_line(name)} is still running in project {quoted(other.name)}."
+    frame = study.state.frames.get(str(study.state.current_frame))
+    for field in frames.TITLES.values():
+        if title := getattr(frame, field, None):
+            yield f"{field.capitalize()}: {quoted(title, 120)}"
+    if (audit := study.state.workflow.audit_claims).done:
+        counts = f"{audit.supporting_count} supporting, {audit.challenging_count} challenging"
+        rejected = f", {audit.rejected_count} not counted (waypost claims)" if audit.rejected_count else ""
+        yield f"Evidence: {counts}{rejected}. High concern: {listed(stages.concerns(study)) or 'none'}."
+
+
+def _details(project: Project, study: Study) -> dict[str, Json]:
+    from waypost.workflows.research.claims import audit
+
+    findings = audit(Outputs(project, study.folder), stages.claims_path(study))
+    return {
+        "frames": frames.describe_all(study.state),
+        "claims": [claim.as_json() for claim in findings.claims],
+    }

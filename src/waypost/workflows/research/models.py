@@ -1,0 +1,112 @@
+"""`state.json` and `workspace.json`."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from waypost.store.format import Format
+from waypost.store.model import AnyCase, Model, Time, added
+from waypost.workflows.logbook import Decision, Logbook
+from waypost.workflows.pipeline.models import Record
+
+Count = Annotated[int, Field(ge=0)]
+
+
+class Audit(Record):
+    supporting_count: Count = 0
+    challenging_count: Count = 0
+    high_concern_claims: list[str | int] = Field(default_factory=list)
+    rejected_count: Count = added(int)  # Evidence that was not found in its source.
+    counted: str | None = added()  # The hash of the claims file that these counts are from.
+
+
+class Stages(Model):
+    """The nine stages by name. A stage that a user's command adds is an extra key."""
+
+    __pydantic_extra__: dict[str, Annotated[Record | object, Field(union_mode="left_to_right")]]
+
+    explore_data: Record = Field(default_factory=Record)
+    hunt_patterns: Record = Field(default_factory=Record)
+    find_theory: Record = Field(default_factory=Record)
+    find_lens: Record = Field(default_factory=Record)
+    mine_qual: Record = Field(default_factory=Record)
+    smith_frames: Record = Field(default_factory=Record)
+    audit_claims: Audit = Field(default_factory=Audit)
+    verify_claims: Record = Field(default_factory=Record)
+    draft_paper: Record = Field(default_factory=Record)
+
+    def records(self) -> dict[str, Record]:
+        return {name: record for name, record in self if isinstance(record, Record)}
+
+    def record_of(self, stage: str) -> Record:
+        known = vars(self).get(stage) or self.__pydantic_extra__.get(stage)
+        if not isinstance(known, Record):
+            known = self.__pydantic_extra__[stage] = Record()
+        return known
+
+
+class Frame(Model):
+    created_at: Time
+    theory: str | None = None
+    lens: str | None = None
+    framing: str | None = None
+    status: Annotated[Literal["active", "archived"], AnyCase] = "active"
+    archived_reason: str | None = added()
+    progress: Stages | None = added()  # Its stages as they stood when it was archived.
+
+
+class Metadata(Model):
+    target_journal: str | None = None
+    domain: str | None = None
+    anonymization_rules: dict[str, str] = Field(default_factory=dict)
+
+
+class _Published(Model):
+    """The published keys, which come first in the file."""
+
+    version: str = "1.0.0"
+    project_name: str
+    created_at: Time
+    updated_at: Time
+    current_frame: Annotated[int, Field(ge=1)]
+    workflow: Stages
+    frames: dict[Annotated[str, Field(pattern=r"^[1-9][0-9]{0,5}$")], Frame]
+    decisions: list[Decision | str] = Field(default_factory=list)
+    metadata: Metadata = Field(default_factory=Metadata)
+
+
+class ResearchState(Logbook, _Published):
+    decisions: list[Decision | str] = Field(default_factory=list)
+
+
+def _state_rules(state: ResearchState) -> Iterator[tuple[str, str]]:
+    if str(state.current_frame) not in state.frames:
+        yield "current_frame", f"is {state.current_frame}, which frames doesn't have"
+    for number, frame in state.frames.items():
+        wanted = "active" if number == str(state.current_frame) else "archived"
+        if frame.status != wanted:
+            yield f"frames.{number}.status", f"is {frame.status}; expected {wanted}, given current_frame"
+
+
+class Member(Model):
+    path: str
+    created_at: Time
+    status: str = "active"
+
+
+class Workspace(Model):
+    version: str = "1.0.0"
+    active_project: str | None
+    projects: dict[str, Member]
+
+
+def _workspace_rules(workspace: Workspace) -> Iterator[tuple[str, str]]:
+    if workspace.active_project is not None and workspace.active_project not in workspace.projects:
+        yield "active_project", f"is {workspace.active_project}, which projects doesn't have"
+
+
+STATE = Format(
+    "research", "state.json", ResearchState, "1.0.0", "version", rules=_state_rules, updated_key="updated_at"
+)
+WORKSPACE = Format("workspace", "workspace.json", Workspace, "1.0.0", "version", rules=_workspace_rules)

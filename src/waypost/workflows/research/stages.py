@@ -1,0 +1,116 @@
+"""A study as a pipeline: what research adds when a stage starts, completes or is edited."""
+
+from functools import partial
+
+from waypost.text import counted, listed, one_line, quoted
+from waypost.workflows.pipeline.definitions import Stage, catalogue
+from waypost.workflows.pipeline.engine import Pipeline
+from waypost.workflows.pipeline.outputs import Outputs
+from waypost.workflows.project import Project
+from waypost.workflows.research.frames import TITLES
+from waypost.workflows.research.models import Stages
+from waypost.workflows.research.studies import Study
+
+_WARNED_OF_CLAIMS = ("verify_claims", "draft_paper")
+
+
+def pipeline_of(project: Project, study: Study) -> Pipeline:
+    state, defined = study.state, project.once(catalogue).of("research")
+    metadata = state.metadata
+    facts = [f"Frame {state.current_frame}" + (f" of project {quoted(study.name)}" if study.name else "")]
+    facts += [
+        f"{name}: {quoted(value)}"
+        for name in ("domain", "target_journal")
+        if (value := getattr(metadata, name))
+    ]
+    for number, frame in state.frames.items():
+        titles = [
+            f"{name} {quoted(value, 200)}" for name in TITLES.values() if (value := getattr(frame, name))
+        ]
+        titles += [f"left because {quoted(frame.archived_reason, 300)}"] if frame.archived_reason else []
+        facts += [f"Frame {number} ({frame.status}): {', '.join(titles)}"] if titles else []
+    return Pipeline(
+        project,
+        "research",
+        _in_order(defined),
+        state.workflow.record_of,
+        state,
+        folder=study.folder,
+        values={"frame": str(state.current_frame)},
+        cautions=partial(_cautions, study),
+        completed=partial(_completed, project, study),
+        facts=facts,
+    )
+
+
+def _in_order(defined: dict[str, Stage]) -> dict[str, Stage]:
+    """The nine in their own order, and a user's stage right after the last that it requires."""
+    order = [name for name in Stages.model_fields if name in defined]
+    for name, stage in defined.items():
+        if name not in order:
+            order.insert(max((order.index(needed) + 1 for needed in stage.requires), default=0), name)
+    return {name: defined[name] for name in order}
+
+
+def concerns(study: Study) -> list[str]:
+    return [one_line(str(claim), 60) for claim in study.state.workflow.audit_claims.high_concern_claims]
+
+
+def _cautions(study: Study, stage: Stage) -> list[str]:
+    if stage.name not in _WARNED_OF_CLAIMS or not concerns(study):
+        return []
+    return [f"High-concern claims, with no support or as much against as for: {listed(concerns(study), 30)}."]
+
+
+def _completed(project: Project, study: Study, stage: Stage) -> None:
+    if stage.name in TITLES:
+        take_title(project, study, stage.name)
+    elif stage.name == "audit_claims":
+        study.state.workflow.audit_claims.counted = None
+        count_claims(project, study)
+
+
+def take_title(project: Project, study: Study, stage: str) -> None:
+    from waypost.workflows.pipeline.frontmatter import LARGEST, read_frontmatter
+
+    files, frame = Outputs(project, study.folder), study.state.frames.get(str(study.state.current_frame))
+    for path in study.state.workflow.record_of(stage).outputs[:1]:
+        with files.file(path).open("rb") as file:
+            keys = project.attempt(partial(read_frontmatter, files.shown(path), file.read(2 * LARGEST))) or {}
+        if frame and isinstance(title := keys.get("title"), str) and title.strip():
+            setattr(frame, TITLES[stage], title.strip())
+
+
+def claims_path(study: Study) -> str:
+    recorded = (path for path in study.state.workflow.audit_claims.outputs if path.endswith(".jsonl"))
+    return next(recorded, f"{study.frame_folder}/claims.jsonl")
+
+
+def count_claims(project: Project, study: Study) -> None:
+    """Count the evidence, unless the claims file is as it was at the last count."""
+    record, files, path = (
+        study.state.workflow.audit_claims,
+        Outputs(project, study.folder),
+        claims_path(study),
+    )
+    digest = files.matching(path).get(path)
+    if not (record.done and record.evidence and digest) or digest == record.counted:
+        return
+    from waypost.workflows.research.claims import audit
+
+    findings = audit(files, path)
+    rejections = list(findings.rejections())
+    record.supporting_count, record.challenging_count = (
+        findings.count("supports"),
+        findings.count("challenges"),
+    )
+    record.high_concern_claims, record.rejected_count = [*findings.high_concern], len(rejections)
+    record.counted = digest
+    totals = f"{record.supporting_count} supporting, {record.challenging_count} challenging"
+    doubtful = listed(concerns(study)) or "none"
+    project.say(f"{counted(len(findings.claims), 'claim')}: {totals}; high concern: {doubtful}.")
+    troubles = [*findings.faults, *rejections]
+    for line in troubles[:5]:
+        project.say(line)
+    if len(troubles) > 5:
+        project.say(f"{len(troubles) - 5} more: waypost claims")

@@ -1,0 +1,134 @@
+"""Where research state is: one study at the root, or several in a workspace."""
+
+import posixpath
+import re
+from dataclasses import dataclass
+
+from waypost.errors import Refusal
+from waypost.session.locate import marked
+from waypost.text import listed
+from waypost.workflows.project import Project
+from waypost.workflows.research.models import (
+    STATE,
+    WORKSPACE,
+    Frame,
+    Member,
+    ResearchState,
+    Stages,
+    Workspace,
+)
+
+STATE_FILE, WORKSPACE_FILE = "state.json", "workspace.json"
+_NAME = re.compile(r"\w[\w.-]{0,63}")
+
+
+@dataclass(frozen=True)
+class Study:
+    name: str  # In the workspace; empty for a lone study.
+    folder: str
+    state: ResearchState
+
+    @property
+    def frame_folder(self) -> str:
+        return frame_folder(self.state.current_frame)
+
+
+def frame_folder(number: int | str) -> str:
+    return f"analysis/frames/{number}"
+
+
+def workspace_of(project: Project) -> Workspace | None:
+    return (
+        project.store.load(WORKSPACE, WORKSPACE_FILE) if marked(str(project.root), WORKSPACE_FILE) else None
+    )
+
+
+def folders(project: Project) -> dict[str, str]:
+    """Each study's folder by its name, the active one first."""
+    workspace = workspace_of(project)
+    if workspace is None:
+        return {"": ""} if marked(str(project.root), STATE_FILE) else {}
+    names = sorted(workspace.projects, key=lambda name: name != workspace.active_project)
+    return {name: _folder(workspace.projects[name]) for name in names}
+
+
+def _folder(member: Member) -> str:
+    folder = posixpath.normpath(member.path.replace("\\", "/"))
+    return "" if folder == "." else folder
+
+
+def state_path(folder: str) -> str:
+    return posixpath.join(folder, STATE_FILE)
+
+
+def load(project: Project, name: str, folder: str) -> Study:
+    return Study(name, folder, project.store.load(STATE, state_path(folder)))
+
+
+def active(project: Project) -> Study:
+    workspace, found = workspace_of(project), folders(project)
+    if workspace and workspace.active_project not in found:
+        raise Refusal(f"{WORKSPACE_FILE}: no project is active. Run: waypost workspace switch NAME")
+    if not found:
+        raise Refusal("There is no research project here. Start one: waypost init research")
+    return load(project, *next(iter(found.items())))
+
+
+def every(project: Project) -> list[Study]:
+    """The active study, then each other one that can be read. `check` reports the rest."""
+    studies = [active(project)]
+    for name, folder in list(folders(project).items())[1:]:
+        try:
+            studies.append(load(project, name, folder))
+        except Refusal:
+            continue
+    return studies
+
+
+def create(project: Project, folder: str, title: str) -> None:
+    now = project.now
+    frames = {"1": Frame(created_at=now)}
+    state = ResearchState(
+        project_name=title, created_at=now, updated_at=now, current_frame=1, workflow=Stages(), frames=frames
+    )
+    project.store.create(STATE, state_path(folder), state)
+
+
+def add(project: Project, name: str) -> Workspace:
+    """A study already at the root joins the new workspace where it is."""
+    if not _NAME.fullmatch(name):
+        raise Refusal(f"{name} cannot name a project. Use letters, digits, '-', '_' and '.', with no slash.")
+    workspace = workspace_of(project)
+    if workspace is None:
+        lone = active(project).state if folders(project) else None
+        workspace = project.store.create(
+            WORKSPACE, WORKSPACE_FILE, Workspace(active_project=None, projects={})
+        )
+        if lone:
+            workspace.active_project = re.sub(r"[^\w.-]+", "-", lone.project_name).strip("-.") or "main"
+            workspace.projects[workspace.active_project] = Member(path=".", created_at=lone.created_at)
+    if taken := next((other for other in workspace.projects if other.lower() == name.lower()), None):
+        raise Refusal(
+            f"The workspace has a project named {taken} already. Run: waypost workspace switch {taken}"
+        )
+    folder = f"projects/{name}"
+    if project.store.exists(state_path(folder)):
+        load(project, name, folder)
+    else:
+        create(project, folder, name)
+    workspace.projects[name] = Member(path=folder, created_at=project.now)
+    workspace.active_project = workspace.active_project or name
+    return workspace
+
+
+def switch(project: Project, typed: str) -> Study:
+    workspace = workspace_of(project)
+    if workspace is None:
+        raise Refusal("There is no workspace here. Start one: waypost workspace add NAME")
+    names = [name for name in workspace.projects if name.lower() == typed.strip().lower()]
+    if not names:
+        raise Refusal(
+            f"No project is named {typed}. The projects are {listed(list(workspace.projects), 20)}."
+        )
+    workspace.active_project = typed if typed in names else names[0]
+    return active(project)
