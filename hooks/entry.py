@@ -1,0 +1,49 @@
+"""What the launchers run: `entry.py hook EVENT`, or `entry.py cli ARGUMENTS`.
+
+Python is started with -I -S, so nothing of the project or the user's site packages is imported.
+"""
+
+import gc
+import os
+import sys
+
+
+def libraries(install: bool) -> bool:
+    from waypost import environment
+
+    return environment.activate(install)
+
+
+def hook(event: str) -> int:
+    from waypost.hooks.main import main
+
+    main(event, libraries)
+    return 0
+
+
+def cli(arguments: list[str]) -> int:
+    if arguments == ["statusline"] or (arguments[::2] == ["-C", "statusline"] and len(arguments) == 3):
+        from waypost.session import statusline
+
+        statusline.main(*arguments[1:2])
+        return 0
+    from waypost.errors import Refusal
+
+    try:
+        libraries(True)
+    except Refusal as refusal:
+        print(f"Waypost: {refusal}", file=sys.stderr)
+        return 1
+    from waypost.cli.main import run
+
+    return run()
+
+
+if __name__ == "__main__":
+    # The process is short: collecting garbage, and tearing down at the end, would only cost time.
+    gc.disable()
+    sys.path.insert(0, os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "src"))
+    code = hook(sys.argv[1]) if sys.argv.pop(1) == "hook" else cli(sys.argv[1:])
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(code)

@@ -1,0 +1,51 @@
+# shellcheck shell=sh
+# Finding a Python 3.11 or later. Sourced by hooks/launch and bin/waypost; sets $python.
+
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/waypost
+# shellcheck disable=SC2034
+no_python='Gates are off, because no Python 3.11 or later was found. Install one, or uv; the next start tries again.'
+
+# The one found last time. This starts no process, as it runs on every tool call.
+recall_python() {
+    for folder in "${CLAUDE_PLUGIN_DATA:-$cache}" "$cache" "${CLAUDE_CONFIG_DIR:-$HOME/.claude}"/plugins/data/waypost-*; do
+        [ -f "$folder/python" ] && IFS= read -r python <"$folder/python" && [ -x "$python" ] && return 0
+    done
+    return 1
+}
+
+# A name on PATH may be a stub or too old, so each candidate is run, away from any project.
+try_python() {
+    [ -f "$1" ] && [ -x "$1" ] || return 1
+    python=$(cd / && "$1" -I -X utf8 -c "import sys, $2
+if sys.version_info >= (3, 11): sys.stdout.write(getattr(sys, '_base_executable', sys.executable))" </dev/null 2>/dev/null) &&
+        [ -x "$python" ]
+}
+
+search_path() {
+    rest=$PATH:
+    while [ -n "$rest" ]; do
+        folder=${rest%%:*} rest=${rest#*:}
+        # A relative folder or a virtual environment may belong to the project.
+        case $folder in /*) [ -f "$folder/../pyvenv.cfg" ] && continue ;; *) continue ;; esac
+        for candidate in "$folder/python3" "$folder/python" "$folder"/python3.[1-9][0-9]; do
+            try_python "$candidate" "$1" && return 0
+        done
+    done
+    return 1
+}
+
+ask_uv() {
+    command -v uv >/dev/null 2>&1 &&
+        try_python "$(cd / && uv run --quiet --no-project --python '>=3.11' python -c 'import sys; print(sys._base_executable, end="")' </dev/null 2>/dev/null)" sys
+}
+
+find_python() {
+    recall_python && return 0
+    if search_path ensurepip || ask_uv; then
+        folder=${CLAUDE_PLUGIN_DATA:-$cache}
+        { mkdir -p "$folder" && printf '%s\n' "$python" >"$folder/python.$$" && mv -f "$folder/python.$$" "$folder/python"; } 2>/dev/null
+        return 0
+    fi
+    # This one cannot install anything. It is not remembered, so a better one is noticed later.
+    search_path sys
+}

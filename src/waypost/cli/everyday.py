@@ -1,0 +1,123 @@
+"""The verbs that work in any project."""
+
+import click
+
+from waypost.errors import Refusal
+from waypost.session import statusline as line
+from waypost.text import quoted
+from waypost.views import overview, terminal
+from waypost.workflows import registry
+from waypost.workflows.logbook import Handoff, Logbook
+from waypost.workflows.project import Project
+from waypost.workflows.verbs import TEXT, echo, echo_json, json_option, reading, writing
+
+
+@click.command()
+@click.argument("workflow", type=str.lower)
+@click.option("--name", type=TEXT, help="The project's name. The default is the folder's.")
+def init(workflow: str, name: str | None) -> None:
+    """Start research, coding, writing or a workflow of your own here."""
+    with writing(workflow, create=True) as project:
+        registry.for_kind(workflow).load().init(project, workflow, name)
+
+
+@click.command()
+@click.option("--all", "everything", is_flag=True, help="Show every item and decision in full.")
+@json_option
+def status(everything: bool, as_json: bool) -> None:
+    """Show progress, what is in doubt, and the next command."""
+    with reading() as project:
+        summaries, logbooks = project.summaries(), project.logbooks()
+        project.leave_glance(summaries)
+        handoff, decisions = overview.last_handoff(logbooks), overview.decisions(logbooks)
+        context, context_line = overview.context(project), terminal.context_line(project)
+    if as_json:
+        echo_json(
+            {
+                "root": str(project.root),
+                "workflows": [summary.as_json() for summary in summaries],
+                "context": context,
+                "handoff": handoff and handoff.model_dump(mode="json"),
+                "decisions": decisions,
+                "problems": project.problems,
+            }
+        )
+    elif summaries:
+        lines = [line for summary in summaries for line in terminal.workflow_lines(summary, everything)]
+        terminal.show([*lines, *terminal.logbook_lines(handoff, decisions, everything), context_line])
+    if project.problems:
+        raise Refusal("\n".join(project.problems))
+
+
+@click.command()
+@json_option
+def brief(as_json: bool) -> None:
+    """Print what a new session is told."""
+    from waypost.views.brief import brief as render
+
+    with reading() as project:
+        text = render(project, project.summaries())
+    if as_json:
+        echo_json({"brief": text, "problems": project.problems})
+    else:
+        echo(text)
+    for problem in project.problems:
+        echo(problem, error=True)
+
+
+@click.command()
+@json_option
+def context(as_json: bool) -> None:
+    """Show how full the context is, its history and the heaviest files."""
+    with reading() as project:
+        turns = project.activity.turns
+        if as_json:
+            history = [turn.model_dump(mode="json") for turn in turns]
+            files = [entry.model_dump() for entry in terminal.heaviest_files(turns)]
+            echo_json(overview.context(project) | {"history": history, "heaviest_files": files})
+        else:
+            terminal.show([terminal.context_line(project), *terminal.context_chart(project)])
+
+
+@click.command()
+@click.option("--summary", type=TEXT, required=True, help="What was done, and what was learnt.")
+@click.option("--next", "next_action", type=TEXT, required=True, help="The first thing to do next time.")
+@click.option(
+    "--blocker", "blockers", type=TEXT, multiple=True, help="What stands in the way. May be repeated."
+)
+def checkpoint(summary: str, next_action: str, blockers: tuple[str, ...]) -> None:
+    """Save a handoff for the next session. It replaces the last one."""
+    with writing() as project:
+        head = project.head
+        _logbook(project).handoff = Handoff(
+            timestamp=project.now,
+            summary=summary,
+            next=next_action,
+            blockers=list(blockers),
+            branch=head and head.branch,
+            commit=head and head.commit,
+        )
+        project.say(f"Handoff saved. The next session starts with: {quoted(next_action, 200)}")
+
+
+@click.command()
+@click.argument("text", type=TEXT)
+@click.option("--why", type=TEXT, help="The reason, for whoever wonders later.")
+def decide(text: str, why: str | None) -> None:
+    """Add a decision to the trail."""
+    with writing() as project:
+        _logbook(project).record(project.now, "decision", text, why)
+        project.say(f"Decision recorded: {quoted(text, 200)}")
+
+
+@click.command()
+def statusline() -> None:
+    """Print position, score and context in one line, for the client's status line."""
+    line.main()
+
+
+def _logbook(project: Project) -> Logbook:
+    for workflow in project.workflows():
+        for logbook in workflow.logbooks(project):
+            return logbook
+    raise Refusal("\n".join(project.problems) or "No workflow is active here. Run: waypost status")

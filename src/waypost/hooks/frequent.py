@@ -1,0 +1,42 @@
+"""The hooks that run on every prompt and tool batch. Standard library only, and no lock."""
+
+from waypost.host.events import Event, Reply
+from waypost.session import journal
+from waypost.session.limits import quick_settings
+from waypost.session.meter import Meter
+
+_KINDS = {"SessionStart": "start", "Stop": "turn", "PreCompact": "compact", "SessionEnd": "end"}
+
+
+def on_prompt(root: str, event: Event) -> Reply:
+    journal.append(root, event.session, "prompt", cwd=event.cwd)
+    return _warn(Meter(root, event.session, quick_settings(root)[0]), event)
+
+
+def on_tools(root: str, event: Event) -> Reply:
+    limits, own_commands = quick_settings(root)
+    batch = journal.describe(event.calls, own_commands, event.in_subagent)
+    journal.append(root, event.session, "tools", cwd=event.cwd, **batch)
+    return _warn(Meter(root, event.session, limits), event)
+
+
+def _warn(meter: Meter, event: Event) -> Reply:
+    if event.in_subagent:  # It could do nothing about it; the main thread hears at its next call.
+        return Reply()
+    meter.notice(event)
+    warning = meter.warning()
+    meter.save()
+    return Reply(warning, warning)
+
+
+def mark(root: str, event: Event, name: str) -> None:
+    """Journal the start or end of a session or turn, with the context figure of that moment."""
+    meter = Meter(root, event.session, quick_settings(root)[0])
+    meter.notice(event)
+    reading = meter.read()
+    meter.save()
+    figure = reading and {key: getattr(reading, key) for key in ("tokens", "window", "assumed", "estimate")}
+    journal.append(root, event.session, _KINDS[name], cwd=event.cwd, figure=figure)
+
+
+HANDLERS = {"UserPromptSubmit": on_prompt, "PostToolBatch": on_tools}

@@ -1,0 +1,40 @@
+"""The gate before a slash command, whether the user typed it or the model invoked it."""
+
+from pathlib import Path
+
+from waypost.host.events import Event, Reply
+from waypost.workflows.pipeline.definitions import catalogue
+from waypost.workflows.pipeline.engine import pipelines_of
+from waypost.workflows.pipeline.gate import pass_gate
+from waypost.workflows.project import open_project
+
+
+def before_command(root: str, event: Event) -> Reply:
+    with open_project(Path(root), f"gate of /{event.command}", event.session) as project:
+        known = project.once(catalogue)
+        stage = known.stage_for(event.command)
+        if stage is None:
+            fault = known.broken.get(event.command)
+            return Reply(
+                problems=[f"/{event.command} has no gate until this is fixed. {fault}"] if fault else []
+            )
+        project.settling = True  # The model may run one stage straight after another.
+        project.catch_up()
+        pipelines = pipelines_of(project, stage.workflow)
+        if not pipelines:
+            advice = f"/{stage.command} is a stage of {stage.workflow}, which is not set up here. "
+            advice += f"Start it with /init-project, or: waypost init {stage.workflow}"
+            return (
+                Reply(problems=project.problems) if project.problems else Reply(f"Waypost: {advice}", advice)
+            )
+        # Only the user can force a strict gate.
+        verdict = pass_gate(pipelines[0], stage, forced=event.typed and "--force" in event.arguments.split())
+        project.commit(note=f"{stage.name} started.")
+        project.leave_glance(project.summaries())
+    problems = [*project.problems, *(fault for fault in known.faults if fault.startswith(f"{stage.file}:"))]
+    text = " ".join(filter(None, [*project.notices, verdict.message]))
+    text = text and f"Waypost: {text}"
+    if verdict.allowed:
+        return Reply(text, text, problems=problems)
+    # A blocked prompt shows its reason to the user; a denied tool call shows it only to the model.
+    return Reply("" if event.typed else text, stop=text, problems=problems)

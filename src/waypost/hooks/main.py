@@ -1,0 +1,82 @@
+"""The hooks' error boundary. A fault of ours never blocks the user, and is told once."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from waypost.errors import Refusal, explain_failure
+from waypost.hooks import frequent
+from waypost.host import commands
+from waypost.host.events import Event, Reply
+from waypost.session import scratch
+from waypost.session.locate import NO_PROJECT, find_root
+from waypost.text import printable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    # Makes the libraries importable, installing them first if asked to. Says whether they are.
+    Libraries = Callable[[bool], bool]
+
+
+def main(name: str, libraries: Libraries) -> None:
+    root, session = None, ""
+    try:
+        event = Event(sys.stdin.buffer.read())
+        session = event.session
+        root = find_root(event.cwd or os.getcwd(), os.environ.get("CLAUDE_PROJECT_DIR", ""))
+        reply = _answer(name, event, root, libraries)
+    except Exception as error:  # noqa: BLE001
+        reply = Reply(problems=[explain_failure(error, root)])
+    news = _untold(root, session, reply.problems, name == "SessionStart")
+    reply.user = printable(
+        "\n".join(filter(None, [reply.user, *(f"Waypost: {problem}" for problem in news)]))
+    )
+    sys.stdout.write(reply.encode(name))
+
+
+def _answer(name: str, event: Event, root: str | None, libraries: Libraries) -> Reply:
+    if name in ("UserPromptExpansion", "PreToolUse"):
+        return _command(event, root, libraries)
+    if root is None:
+        return Reply()
+    if name in frequent.HANDLERS:
+        return frequent.HANDLERS[name](root, event)
+    # The journal line comes first, so that nothing is lost if the libraries are missing.
+    frequent.mark(root, event, name)
+    if not libraries(name == "SessionStart"):
+        return Reply()
+    from waypost.hooks import sessions
+
+    return sessions.HANDLERS[name](root, event)
+
+
+def _command(event: Event, root: str | None, libraries: Libraries) -> Reply:
+    ours = commands.is_ours(event.command)
+    if not (ours or root):
+        return Reply()
+    is_stage = commands.may_be_stage(root or commands.PLUGIN_ROOT, event.command)
+    if not (ours or is_stage) or not libraries(True) or not is_stage:
+        return Reply()
+    if root is None:
+        return Reply(f"Waypost: {NO_PROJECT}", NO_PROJECT)
+    from waypost.hooks.gate import before_command
+
+    return before_command(root, event)
+
+
+def _untold(root: str | None, session: str, problems: list[str], afresh: bool) -> list[str]:
+    """The problems that this session hasn't heard yet. A new start hears them all again."""
+    if root is None or not problems:
+        return problems
+    try:
+        told = scratch.recall(root, "told.json")
+        heard = [] if afresh else told.get(session, [])
+        news = [problem for problem in problems if problem not in heard]
+        scratch.keep(root, "told.json", dict(list(told.items())[-9:]) | {session: [*heard, *news][-20:]})
+    except (OSError, Refusal):
+        # With nowhere to remember it, only a session's start says it.
+        return problems if afresh else []
+    return news

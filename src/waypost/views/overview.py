@@ -1,0 +1,55 @@
+"""A project as plain data: what `status --json` prints and what every template receives."""
+
+from waypost.evidence import git
+from waypost.session.locate import is_state
+from waypost.store.format import Json
+from waypost.store.model import iso
+from waypost.workflows.logbook import Decision, Handoff, Logbook
+from waypost.workflows.project import Project
+
+
+def context(project: Project) -> dict[str, Json]:
+    reading = project.attempt(lambda: project.reading)
+    return {
+        "current_tokens": reading and reading.tokens,
+        "max_tokens": reading and reading.window,
+        "percentage": reading and reading.percentage,
+        "status": reading and project.limits.status(reading.fraction),
+        "window_assumed": reading and reading.assumed,
+        "estimate": reading and reading.estimate,
+        "warning_threshold": project.limits.warning,
+        "critical_threshold": project.limits.critical,
+    }
+
+
+def last_handoff(logbooks: list[Logbook]) -> Handoff | None:
+    return max((book.handoff for book in logbooks if book.handoff), key=lambda h: h.timestamp, default=None)
+
+
+def decisions(logbooks: list[Logbook], most: int | None = None) -> list[dict[str, Json]]:
+    """Oldest first."""
+    trail = [decision for book in logbooks for decision in book.trail()]
+    if len(logbooks) > 1:
+        trail.sort(key=lambda decision: decision.timestamp or "")
+    return [_decision(decision) for decision in trail[-most if most else 0 :]]
+
+
+def _decision(decision: Decision) -> dict[str, Json]:
+    kind = decision.kind or "decision"
+    return {"timestamp": decision.timestamp, "kind": kind, "decision": decision.text, "why": decision.why}
+
+
+def since(project: Project, handoff: Handoff | None) -> dict[str, Json]:
+    """What changed since the state was last saved, here or, by a handoff, on another machine."""
+    place, head = project.attempt(lambda: project.activity.place), project.head
+    saved = handoff if handoff and (place is None or handoff.timestamp > place.at) else place
+    moved = saved and head and saved.branch and saved.commit != head.commit
+    commits = git.commits_since(project.root, saved.commit, 100) if saved and moved else []
+    return {
+        "branch": head and head.branch,
+        "saved_on_branch": saved and saved.branch,
+        "saved_at": place and iso(place.at),
+        "commits": [{"hash": commit[:7], "subject": subject} for commit, subject in commits],
+        "uncommitted": [path for path in git.uncommitted(project.root) if not is_state(path)] if head else [],
+        "last_changed": place.changed if place else [],
+    }

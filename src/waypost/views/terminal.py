@@ -1,0 +1,117 @@
+"""`waypost status` and `waypost context` as lines of text, coloured only at a terminal."""
+
+import os
+import sys
+from collections.abc import Iterator
+
+from waypost.evidence.activity import FileRead, Turn
+from waypost.store.format import Json
+from waypost.text import counted, one_line, quoted
+from waypost.workflows.logbook import Handoff
+from waypost.workflows.project import Project
+from waypost.workflows.protocol import Item, Summary
+
+Line = tuple[str, str]  # Text and its style.
+
+_MARKS = {"completed": ("✓", "green"), "in_progress": ("▶", "bold cyan"), "blocked": ("!", "red")}
+_STYLES = {"SAFE": "green", "WARNING": "yellow", "CRITICAL": "red"}
+_MOST_ITEMS, _MOST_TURNS, _BAR = 14, 12, 30
+
+
+def show(lines: list[Line]) -> None:
+    if not sys.stdout.isatty() or os.environ.get("NO_COLOR"):
+        sys.stdout.write("".join(f"{text}\n" for text, _ in lines))
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    Console(soft_wrap=True).print(Text("\n").join(Text(text, style) for text, style in lines))
+
+
+def workflow_lines(summary: Summary, everything: bool) -> Iterator[Line]:
+    yield one_line(f"{summary.title} ({summary.workflow}): {summary.position}"), "bold"
+    items = summary.items if everything else _worth_a_line(summary.items)
+    width = max((len(one_line(item.id)) for item in items), default=0)
+    for item in items:
+        mark, style = _MARKS.get(item.status, ("·", "dim" if "blocked" in item.flags else ""))
+        state = ", ".join(dict.fromkeys([item.status.replace("_", " "), *item.flags]))
+        name = "" if item.name.startswith("/") or item.name == item.id else item.name
+        about = one_line(": ".join(filter(None, [name, item.detail])), 0 if everything else 200)
+        doubtful = {"stale", "unverified", "overridden"} & set(item.flags)
+        yield (
+            f"  {mark} {one_line(item.id):<{width}}  {state:<17} {about}".rstrip(),
+            "yellow" if doubtful else style,
+        )
+    if hidden := len(summary.items) - len(items):
+        yield f"    and {hidden:,} more: waypost status --all", "dim"
+    for note in summary.notes:
+        yield f"  {one_line(note)}", ""
+    for blocker in summary.blockers[: None if everything else 5]:
+        yield f"  Blocker: {one_line(blocker)}", "red"
+    yield f"  Next: {one_line(summary.next)}", "bold"
+    yield "", ""
+
+
+def _worth_a_line(items: list[Item]) -> list[Item]:
+    """One screen: what is under way or in doubt, then what is pending, then what is simply done."""
+    ranks = {"in_progress": 0, "blocked": 1, "pending": 3}
+    ranked = sorted(items, key=lambda item: ranks.get(item.status, 2 if item.flags else 4))
+    chosen = {id(item) for item in ranked[:_MOST_ITEMS]}
+    return [item for item in items if id(item) in chosen]
+
+
+def logbook_lines(
+    handoff: Handoff | None, decisions: list[dict[str, Json]], everything: bool
+) -> Iterator[Line]:
+    width = 0 if everything else 300
+    if handoff:
+        yield f"Handoff, {handoff.timestamp:%Y-%m-%d}: {quoted(handoff.summary, width)}", ""
+        yield f"  Next: {quoted(handoff.next, width)}", ""
+        yield from ((f"  Blocker: {quoted(blocker, width)}", "red") for blocker in handoff.blockers)
+    shown = decisions if everything else decisions[-3:]
+    for entry in shown:
+        why = f" because {quoted(entry['why'], width)}" if entry["why"] else ""
+        label = one_line(
+            f"{entry['kind'].replace('_', ' ').capitalize()}, {(entry['timestamp'] or 'undated')[:10]}"
+        )
+        yield (
+            f"{label}: {quoted(entry['decision'], width)}{why}",
+            "yellow" if entry["kind"] == "override" else "",
+        )
+    if len(shown) < len(decisions):
+        yield f"  and {len(decisions) - len(shown):,} earlier: waypost status --all", "dim"
+
+
+def context_line(project: Project) -> Line:
+    session = project.attempt(lambda: project.session)
+    if session is None or session.figure is None:
+        return "Context: unknown until a session has had a reply from the model", "dim"
+    reading = session.figure.reading
+    status = project.limits.status(reading.fraction)
+    return f"Context: {reading}, {status}; {counted(session.operations, 'tool call')} this session", _STYLES[
+        status
+    ]
+
+
+def context_chart(project: Project) -> Iterator[Line]:
+    limits, activity = project.limits, project.activity
+    turns = activity.turns[-_MOST_TURNS:]
+    if turns:
+        yield f"\nLast turns (warning at {limits.warning:.0%}, critical at {limits.critical:.0%})", "bold"
+    top = max([limits.critical, *(turn.figure.reading.fraction for turn in turns)])
+    for turn in turns:
+        reading, session = turn.figure.reading, activity.sessions.get(turn.session)
+        bar, status = "█" * max(1, round(_BAR * reading.fraction / top)), limits.status(reading.fraction)
+        label = f"{turn.at.astimezone():%m-%d %H:%M}  session {session.number if session else '?':<3}"
+        yield (
+            f"  {label} {bar:<{_BAR}} {reading.percentage:5.1f}% {reading.tokens:>9,}  {status}",
+            _STYLES[status],
+        )
+    if files := heaviest_files(activity.turns):
+        yield "\nHeaviest files read (estimated tokens)", "bold"
+        yield from ((f"  {entry.tokens:>9,}  {one_line(entry.file)}", "") for entry in files)
+
+
+def heaviest_files(turns: list[Turn]) -> list[FileRead]:
+    by_weight = sorted((entry for turn in turns for entry in turn.files), key=lambda entry: entry.tokens)
+    return sorted({entry.file: entry for entry in by_weight}.values(), key=lambda entry: -entry.tokens)[:5]

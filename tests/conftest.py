@@ -1,0 +1,38 @@
+import os
+import subprocess
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.folder import BASE_PYTHON, PLUGIN, Folder
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def libraries(pytestconfig):
+    """A cache folder in which the launcher has built its environment, with this user's pip settings."""
+    cache = pytestconfig.cache.mkdir("libraries")
+    env = {name: value for name, value in os.environ.items() if not name.startswith("CLAUDE")}
+    env |= {
+        "XDG_CACHE_HOME": str(cache),
+        "CLAUDE_CONFIG_DIR": str(cache),
+        "PATH": f"{BASE_PYTHON.parent}:/usr/bin:/bin",
+    }
+    subprocess.run([PLUGIN / "bin/waypost", "--version"], env=env, check=True, capture_output=True)
+    return cache
+
+
+@pytest.fixture
+def folder(tmp_path, libraries):
+    """An empty folder, and a user with an empty HOME."""
+    return Folder(tmp_path / "project", tmp_path / "home", libraries)
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.parent.name == "client":
+            item.add_marker("client")
