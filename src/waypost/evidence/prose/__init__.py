@@ -28,6 +28,8 @@ class Measure:
     cited: list[str]
     mentioned: list[str]
     """Keys in a bare `@key`, which is a citation in a paper and somebody's handle in a manual."""
+    is_empty: bool
+    """There is no text, or nothing but headings."""
 
     @property
     def words(self) -> int:
@@ -47,6 +49,7 @@ def measure(path: Path) -> Measure:
         readability=reading_ease([block.text for block in blocks if block.level is None]),
         cited=list(dict.fromkeys(manuscript.cited)),
         mentioned=list(dict.fromkeys(manuscript.mentioned)),
+        is_empty=all(block.level is not None for block in blocks),
     )
 
 

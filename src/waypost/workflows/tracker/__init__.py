@@ -1,0 +1,101 @@
+"""Coding and writing projects: modules and sections that finish on evidence, in `data/state`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from waypost.errors import Refusal
+from waypost.store.format import Format, Json
+from waypost.text import quoted
+from waypost.workflows.logbook import Logbook
+from waypost.workflows.project import Project
+from waypost.workflows.protocol import Summary
+from waypost.workflows.tracker import checks, sources, tracking
+from waypost.workflows.tracker.board import AnyBoard
+from waypost.workflows.tracker.coding import CodingBoard
+from waypost.workflows.tracker.formats import MASTER, MODULE, SECTION, TRACKING
+from waypost.workflows.tracker.master import PATH, VERSION, CodingMaster, MasterState, blank
+from waypost.workflows.tracker.mirror import EARLIER, mirror
+from waypost.workflows.tracker.summary import summarise
+from waypost.workflows.tracker.writing import WritingBoard
+
+FORMATS = (MASTER, MODULE, SECTION, TRACKING)
+
+
+def init(project: Project, kind: str, name: str | None) -> None:
+    store = project.store
+    if store.exists(PATH):
+        if (found := open_board(project).kind) != kind:
+            raise Refusal(f"{PATH} already tracks a {found} project. Start {kind} in a folder of its own.")
+        project.say(f"The {kind} project is already set up here; its progress is kept.")
+        return
+    fields = _coding(project) if kind == "coding" else _writing(project)
+    master = store.create(MASTER, PATH, MasterState.model_validate(fields)).root
+    master.project = name or master.project
+    master.session_info.counted = {EARLIER: 0}
+    if not store.exists(tracking.PATH):
+        store.create(TRACKING, tracking.PATH, tracking.Tracking([]))
+    refresh(open_board(project))
+    about = ", ".join(fields[key] for key in ("language", "framework", "domain") if fields.get(key))
+    project.say(f"Started the {kind} project {quoted(master.project, 100)} ({about}) in {PATH}.")
+
+
+def documents(project: Project) -> list[tuple[str, Format[Any]]]:
+    found: list[tuple[str, Format[Any]]] = [(PATH, MASTER)]
+    found += [(path, MODULE) for path in checks.unit_files(project, "module")]
+    found += [(path, SECTION) for path in checks.unit_files(project, "section")]
+    return [*found, (tracking.PATH, TRACKING)] if project.store.exists(tracking.PATH) else found
+
+
+def faults(project: Project) -> Iterator[str]:
+    return checks.faults(open_board(project))
+
+
+def sync(project: Project) -> None:
+    board = open_board(project)
+    usage = board.master.context_usage
+    project.stored_thresholds = usage.warning_threshold, usage.critical_threshold
+    # Merely looking at somebody's files leaves them as they are: the first session or verb adopts them.
+    adopted = board.master.session_info.counted or project.session
+    if adopted and not project.store.is_loose(PATH):
+        refresh(board)
+
+
+def summaries(project: Project) -> list[Summary]:
+    board = open_board(project)
+    summary = summarise(board)
+    board.save_index()
+    return [summary]
+
+
+def logbooks(project: Project) -> list[Logbook]:
+    return [project.store.load(MASTER, PATH).root]
+
+
+def open_board(project: Project) -> AnyBoard:
+    master = project.store.load(MASTER, PATH).root
+    return CodingBoard(project, master) if isinstance(master, CodingMaster) else WritingBoard(project, master)
+
+
+def refresh(board: AnyBoard) -> None:
+    mirror(board.project, board.master)
+    board.observe()
+
+
+def _coding(project: Project) -> dict[str, Json]:
+    from waypost.evidence.survey import survey
+
+    identity = survey(project.root, list(project.tree.digests)).identity
+    version = VERSION.match(identity.version)
+    detected = {
+        "language": identity.language.lower(),
+        "framework": identity.framework.lower(),
+        "version": version and version[0],
+    }
+    return blank("module", identity.name, project.now) | {
+        key: value for key, value in detected.items() if value
+    }
+
+
+def _writing(project: Project) -> dict[str, Json]:
+    domain = "research" if sources.bibliography(project).files else "article"
+    return blank("section", project.root.name, project.now) | {"domain": domain}

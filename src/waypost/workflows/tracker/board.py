@@ -1,0 +1,162 @@
+"""The master state and its modules or sections, as one thing to read and change."""
+
+import re
+from abc import ABC, abstractmethod
+from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
+from typing import Any, ClassVar, Generic, TypeVar, cast
+
+from waypost import __version__
+from waypost.errors import Refusal
+from waypost.session import scratch
+from waypost.store.format import Format
+from waypost.text import listed, quoted
+from waypost.workflows.project import Project
+from waypost.workflows.tracker.cards import Card, card_of
+from waypost.workflows.tracker.master import FOLDER, Master
+from waypost.workflows.tracker.units import Status, Unit
+
+M = TypeVar("M", bound=Master, covariant=True)
+U = TypeVar("U", bound=Unit, covariant=True)
+
+ID = re.compile(r"\w[\w.-]{0,63}")
+ID_SHAPE = "up to 64 letters, digits, dots, dashes and underscores"
+_INDEX = "cards.json"
+
+
+def shown(id: str) -> str:
+    """An id inside a sentence. One from an adopted file could be any text."""
+    return id if ID.fullmatch(id) else quoted(id, 64)
+
+
+class Board(ABC, Generic[M, U]):
+    """The master's lists say where each unit stands. Its own file adds whether it is blocked."""
+
+    kind: ClassVar[str]
+    noun: ClassVar[str]
+    phases: ClassVar[tuple[Any, ...]]  # Before the work, the work, going over it, and done.
+    format: Format[U]
+
+    def __init__(self, project: Project, master: M) -> None:
+        self.project, self.master = project, master
+        self._open: dict[str, U] = {}
+        self._index = scratch.recall(str(project.root), _INDEX)
+        self._indexed = False
+
+    @abstractmethod
+    def observe(self) -> None:
+        """Bring every measured field up to date."""
+
+    @abstractmethod
+    def begin(self, id: str) -> None:
+        """Set the fields of a unit on which work starts, or starts again."""
+
+    @abstractmethod
+    def lacking(self, id: str) -> list[str]:
+        """The evidence that the unit still needs in order to be complete."""
+
+    @abstractmethod
+    def finish(self, id: str) -> str:
+        """Set the fields of a completed unit. Returns what was seen."""
+
+    @property
+    def ids(self) -> list[str]:
+        return list(self.statuses)
+
+    @cached_property
+    def statuses(self) -> dict[str, Status]:
+        """By the master's lists alone, so a blocked unit is pending here."""
+        master = self.master
+        lists: dict[Status, list[str]] = {
+            "completed": master.complete,
+            "in_progress": master.in_progress,
+            "pending": master.pending,
+        }
+        return {id: status for status, ids in lists.items() for id in ids}
+
+    def status(self, id: str) -> Status:
+        status = self.statuses[id]
+        return "blocked" if status != "completed" and self.card(id).status == "blocked" else status
+
+    def move(self, id: str, status: Status | None) -> None:
+        """Put the id in the master's list for this status, or with None in no list."""
+        master = self.master
+        home = {"completed": master.complete, "in_progress": master.in_progress}.get(
+            status or "", master.pending
+        )
+        for ids in (master.complete, master.in_progress, master.pending):
+            if ids is not home or status is None:
+                ids[:] = [other for other in ids if other != id]
+            elif id not in ids:
+                ids.append(id)
+        master.current = next(iter(master.in_progress), None)
+        vars(self).pop("statuses", None)
+        if status:
+            self.unit(id).status = status
+
+    def path(self, id: str) -> str:
+        if not ID.fullmatch(id):
+            raise Refusal(f"{shown(id)} can't be a {self.noun} id. Use {ID_SHAPE}.")
+        return f"{FOLDER}/{self.noun}_{id}.json"
+
+    def known(self, id: str) -> str:
+        self.path(id)
+        if id not in self.statuses:
+            others = listed([shown(other) for other in self.ids]) or "none yet"
+            raise Refusal(
+                f"There is no {self.noun} {id} (known: {others}). Add it: waypost {self.noun} add {id}"
+            )
+        return id
+
+    def has_file(self, id: str) -> bool:
+        return bool(ID.fullmatch(id)) and self.project.store.exists(self.path(id))
+
+    def unit(self, id: str) -> U:
+        """The unit's document, to change. One that the master only lists gets its file now."""
+        if id not in self._open:
+            store, path = self.project.store, self.path(self.known(id))
+            if not store.exists(path):
+                fields = {f"{self.noun}_id": id, f"{self.noun}_name": id, "status": self.statuses[id]}
+                blank = self.format.model.model_validate(fields | {"last_update": self.project.now})
+                store.create(self.format, path, cast(U, blank))
+            self._open[id] = store.load(self.format, path)
+            if self._open[id].id != id:
+                found = shown(self._open.pop(id).id)
+                raise Refusal(f"{path}: {self.noun}_id is {found}; expected {id}.\n  Fix it by hand.")
+        return self._open[id]
+
+    def card(self, id: str) -> Card:
+        if id in self._open:
+            return card_of(self._open[id])
+        stamp = ID.fullmatch(id) and scratch.stamp(f"{self.project.root}/{self.path(id)}")
+        if not stamp:
+            return Card(id)
+        key = f"{__version__} {stamp}"
+        if self._index.get(id, [None])[0] == key:
+            return Card(**self._index[id][1])
+        unit = self.project.attempt(lambda: self.unit(id))
+        if unit is None:
+            return Card(id, fault="its state file can't be read")
+        card = card_of(unit)
+        self._index[id], self._indexed = [key, vars(card)], True
+        return card
+
+    def save_index(self) -> None:
+        """Only for a board that changed nothing: each card must be of the file as it is on disk."""
+        if self._indexed and self.project.store.writable:
+            current = {id: entry for id, entry in self._index.items() if id in self.statuses}
+            scratch.keep(str(self.project.root), _INDEX, current)
+
+    def waiting_for(self, id: str) -> list[str]:
+        return [need for need in self.card(id).needs if self.statuses.get(need) != "completed"]
+
+    def cycle(self) -> list[str]:
+        """Ids of which each needs the next, ending with the first. Empty if there are none."""
+        try:
+            TopologicalSorter({id: self.card(id).needs for id in self.ids}).prepare()
+        except CycleError as error:
+            return list(reversed(error.args[1]))
+        return []
+
+
+AnyBoard = Board[Master, Unit]

@@ -1,0 +1,41 @@
+"""An index card for each module or section, so that a turn opens only the files that changed."""
+
+from dataclasses import dataclass, field
+
+from waypost.workflows.tracker.units import Section, Status, Unit
+
+
+@dataclass
+class Card:
+    """With only a name, it stands for an id that the master lists but that has no readable file."""
+
+    name: str
+    status: Status | None = None
+    needs: list[str] = field(default_factory=list)
+    issue: str = ""
+    day: str = ""
+    evidence: str = ""
+    override: str = ""
+    file: str = ""
+    measured: str | None = None
+    fault: str = ""
+    words: int = 0
+    target: int = 0
+    readability: float = 0
+    cited: list[str] = field(default_factory=list)
+    citations_valid: bool = True
+    reviewed: bool = False
+
+
+def card_of(unit: Unit) -> Card:
+    card = Card(unit.name, unit.status, unit.dependencies.units, day=f"{unit.last_update:%Y-%m-%d}")
+    card.issue = unit.issues[-1] if unit.issues else ""
+    card.evidence = unit.evidence or ""
+    card.override = unit.overrides[-1].reason if unit.overrides else ""
+    if isinstance(unit, Section):
+        content, quality = unit.content, unit.quality
+        card.file, card.measured, card.fault = unit.file or "", content.measured, content.fault or ""
+        card.words, card.target = content.word_count, content.target_word_count
+        card.readability, card.reviewed = quality.readability_score, quality.reviewed
+        card.cited, card.citations_valid = unit.references.cited, quality.citations_valid
+    return card

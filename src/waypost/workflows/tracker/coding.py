@@ -1,0 +1,82 @@
+"""A coding project: modules finish on a passing test run."""
+
+from typing import get_args
+
+from waypost.evidence.activity import OWN_TREE, Run
+from waypost.workflows.tracker import stint
+from waypost.workflows.tracker.board import Board
+from waypost.workflows.tracker.formats import MODULE
+from waypost.workflows.tracker.master import CodingMaster, CodingPhase
+from waypost.workflows.tracker.units import Module, Validation
+
+_NO_RUNNER = 'If Waypost does not know the runner, name it in .waypost/config.toml: [tests] commands = ["…"]'
+
+
+class CodingBoard(Board[CodingMaster, Module]):
+    kind, noun, phases = "coding", "module", get_args(CodingPhase)
+    format = MODULE
+
+    def observe(self) -> None:
+        master, tree = self.master, self.project.tree
+        master.metrics.total_files, master.metrics.total_lines = len(tree.digests), tree.lines
+        for run in self._runs():
+            master.tests_passing, master.tests_total = run.passing, run.passing + run.failing + run.skipped
+            if run.coverage is not None:
+                master.metrics.test_coverage = run.coverage
+        for id in master.in_progress[:1]:
+            if self.card(id).status == "in_progress":
+                self._follow(self.unit(id))
+
+    def begin(self, id: str) -> None:
+        unit = self.unit(id)
+        unit.phase = "implementation"
+        _validate(unit, False)
+
+    def lacking(self, id: str) -> list[str]:
+        unit = self.unit(id)
+        lacking = []
+        if objection := self.project.objection_to_tests():
+            lacking.append(objection if self._runs() else f"{objection}. {_NO_RUNNER}")
+        if not unit.validation.documented:
+            lacking.append("--documented was not given. Give it once the docs describe the change")
+        if not unit.validation.reviewed:
+            lacking.append("--reviewed was not given. Give it once the change has been read through")
+        return lacking
+
+    def finish(self, id: str) -> str:
+        unit = self.unit(id)
+        unit.phase = "complete"
+        # The format wants every check true in a completed module, also after an override.
+        _validate(unit, True)
+        for run in self._runs()[-1:]:
+            _count(unit, run)
+            return f"{run.runner} {run.outcome}" + f", {run.passing} of {unit.tests.total}" * bool(
+                unit.tests.total
+            )
+        return "no test run"
+
+    def _runs(self) -> list[Run]:
+        """The test runs of this checkout that had a result, oldest first."""
+        runs = self.project.activity.runs
+        return [
+            run for run in runs if (run.kind, run.worktree) == ("test", OWN_TREE) and run.outcome != "unknown"
+        ]
+
+    def _follow(self, module: Module) -> None:
+        stint.follow(self.project, module)
+        for run in self._runs()[-1:]:
+            if module.start_time is None or run.at >= module.start_time:
+                _count(module, run)
+                module.phase = "testing"
+                module.validation.tests_passing = self.project.objection_to_tests() is None
+
+
+def _count(module: Module, run: Run) -> None:
+    tests = module.tests
+    tests.passing, tests.failing, tests.skipped = run.passing, run.failing, run.skipped
+    tests.total = run.passing + run.failing + run.skipped
+
+
+def _validate(module: Module, value: bool) -> None:
+    for check in Validation.model_fields:
+        setattr(module.validation, check, value)

@@ -1,0 +1,43 @@
+"""The tracker's four formats, as the store knows them."""
+
+from waypost.store.format import Format
+from waypost.workflows.tracker import loose, master, tracking, units
+
+_MEASURED_IN_UNITS = ("phase", "git_commits")
+
+MASTER = Format(
+    "master_state",
+    master.PATH,
+    master.MasterState,
+    rules=master.rules,
+    tighten=loose.tighten_master,
+    updated_key="last_update",
+    bookkeeping=(
+        *(f"context_usage.{key}" for key in ("current_tokens", "max_tokens", "percentage", "caveat")),
+        *("session_info", "git_info", "metrics", "tests_passing", "tests_total"),
+        *("word_count", "target_word_count", "references_cited", "quality_metrics"),
+    ),
+)
+MODULE = Format(
+    "module_state",
+    f"{master.FOLDER}/module_*.json",
+    units.Module,
+    rules=units.module_rules,
+    updated_key="last_update",
+    bookkeeping=(*_MEASURED_IN_UNITS, "files", "tests", "validation.tests_passing"),
+)
+SECTION = Format(
+    "section_state",
+    f"{master.FOLDER}/section_*.json",
+    units.Section,
+    rules=units.section_rules,
+    updated_key="last_update",
+    bookkeeping=(
+        *_MEASURED_IN_UNITS,
+        *(f"content.{key}" for key in units.Content.model_fields if key != "target_word_count"),
+        *("references", "quality.citations_valid", "quality.readability_score"),
+    ),
+)
+TRACKING = Format(
+    "context_tracking", tracking.PATH, tracking.Tracking, tighten=loose.tighten_tracking, bookkeeping=("*",)
+)

@@ -1,0 +1,83 @@
+"""Copies the session, the context meter and git into the tracker's files."""
+
+from waypost.evidence import git
+from waypost.evidence.activity import Session
+from waypost.session.meter import Reading
+from waypost.workflows.project import Project
+from waypost.workflows.tracker import tracking
+from waypost.workflows.tracker.formats import TRACKING
+from waypost.workflows.tracker.master import ContextUsage, GitInfo, Master, SessionInfo
+
+EARLIER = "earlier"  # In `session_info.counted`: the sessions from before Waypost kept the file.
+
+
+def mirror(project: Project, master: Master) -> None:
+    info, session = master.session_info, project.session
+    info.counted = info.counted or {EARLIER: info.current_session}
+    _git(project, master.git_info, session)
+    if session is None:
+        return
+    activity = project.activity
+    info.counted[activity.checkout] = max(known.number for known in activity.sessions.values())
+    info.current_session = _number(project, info, session)
+    info.session_start, info.last_update = session.started, session.last_seen
+    info.operations_this_session = session.operations
+    _usage(master.context_usage, project.reading)
+    project.attempt(lambda: _history(project, info))
+
+
+def _number(project: Project, info: SessionInfo, session: Session) -> int:
+    elsewhere = sum(
+        count for checkout, count in info.counted.items() if checkout != project.activity.checkout
+    )
+    return elsewhere + session.number
+
+
+def _usage(usage: ContextUsage, reading: Reading | None) -> None:
+    if reading is None:
+        usage.current_tokens, usage.percentage, usage.caveat = 0, 0.0, "unknown"
+    else:
+        usage.current_tokens, usage.max_tokens, usage.percentage = (
+            reading.tokens,
+            reading.window,
+            reading.percentage,
+        )
+        usage.caveat = "estimate" if reading.estimate else "window assumed" if reading.assumed else None
+
+
+def _git(project: Project, info: GitInfo, session: Session | None) -> None:
+    head = project.head
+    info.repository_initialized = head is not None
+    info.last_commit, info.branch = (head.commit, head.branch) if head else (None, info.branch)
+    if session is None or info.last_commit in (None, session.start_commit):
+        info.commits_this_session = 0
+    elif not session.ended or project.session_id:
+        info.commits_this_session = len(git.commits_since(project.root, session.start_commit))
+
+
+def _history(project: Project, info: SessionInfo) -> None:
+    store, activity = project.store, project.activity
+    if not store.exists(tracking.PATH):
+        store.create(TRACKING, tracking.PATH, tracking.Tracking([]))
+    history = store.load(TRACKING, tracking.PATH)
+    if store.is_loose(tracking.PATH):
+        return
+    entries = {(entry.timestamp, entry.total_tokens) for entry in history.root}
+    new = [
+        tracking.Entry.model_validate(
+            {
+                "timestamp": turn.at,
+                "total_tokens": turn.figure.tokens,
+                "percentage": turn.figure.reading.percentage,
+                "max_tokens": turn.figure.window,
+                "files": [read.model_dump() for read in turn.files],
+                "status": project.limits.status(turn.figure.reading.fraction),
+                "session": _number(project, info, activity.sessions[turn.session]),
+                "operation_count": turn.operations,
+            }
+        )
+        for turn in activity.turns
+        if (turn.at, turn.figure.tokens) not in entries and turn.session in activity.sessions
+    ]
+    if new:
+        history.root = sorted([*history.root, *new], key=lambda entry: entry.timestamp)[-tracking.KEPT :]

@@ -1,0 +1,46 @@
+"""One module or section as lines of text."""
+
+from collections.abc import Iterator
+
+from waypost.text import counted, listed, one_line, quoted
+from waypost.workflows.tracker.cards import card_of
+from waypost.workflows.tracker.units import Module, Section, Unit
+from waypost.workflows.tracker.writing import progress
+
+
+def sheet(unit: Unit, missing: list[str]) -> Iterator[str]:
+    yield one_line(f"{unit.id} {quoted(unit.name)}: {unit.status.replace('_', ' ')}, phase {unit.phase}")
+    rows = [
+        ("Needs", listed(unit.dependencies.units)),
+        *(_module_rows(unit) if isinstance(unit, Module) else _section_rows(unit)),
+        ("Commits", listed([commit[:7] for commit in unit.git_commits])),
+        ("Took", f"{unit.duration_minutes:,.0f} min" if unit.end_time else ""),
+        ("Evidence", unit.evidence or ""),
+        *(
+            ("Override", f"{'; '.join(entry.missing)}, because {quoted(entry.reason)}")
+            for entry in unit.overrides
+        ),
+        *(("Issue", quoted(issue)) for issue in unit.issues),
+        ("Notes", unit.notes and quoted(unit.notes)),
+        *(("Missing", f"{text}.") for text in missing),
+    ]
+    yield from (f"  {label}: {one_line(text)}" for label, text in rows if text)
+
+
+def _module_rows(module: Module) -> Iterator[tuple[str, str]]:
+    files, tests = module.files, module.tests
+    yield "Packages", listed(module.dependencies.packages)
+    yield "Created", listed(files.created, 30)
+    yield "Modified", listed(files.modified, 30)
+    yield "Deleted", listed(files.deleted, 30)
+    if tests.total:
+        yield "Tests", f"{tests.passing} passing, {tests.failing} failing, {tests.skipped} skipped"
+
+
+def _section_rows(section: Section) -> Iterator[tuple[str, str]]:
+    content = section.content
+    yield "File", section.file or ""
+    yield "Length", f"{progress(card_of(section))} in {counted(content.paragraph_count, 'paragraph')}"
+    yield "Subsections", listed(content.subsections, 30)
+    yield "Reading ease", f"{section.quality.readability_score:.0f}" if content.word_count else ""
+    yield "Cited", listed(section.references.cited, 30)

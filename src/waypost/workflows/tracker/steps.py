@@ -1,0 +1,171 @@
+"""The transitions that modules and sections share. Each refuses before it changes anything on disk."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from waypost.errors import Refusal
+from waypost.text import listed, quoted
+from waypost.workflows.tracker import stint
+from waypost.workflows.tracker.board import AnyBoard, shown
+from waypost.workflows.tracker.units import Override, Unit
+
+_TICK = timedelta(milliseconds=1)
+
+
+def add(board: AnyBoard, id: str, name: str, needs: Sequence[str]) -> None:
+    path = board.path(id)
+    # Ids that differ only in case would share one file on macOS and Windows.
+    twin = next((other for other in board.ids if other.casefold() == id.casefold()), None)
+    if twin and (twin != id or board.has_file(id)):
+        raise Refusal(f"{board.noun} {twin} already exists. To change it: waypost {board.noun} set {twin}")
+    if twin is None:
+        # A file that the master forgot is taken back as it stands.
+        found = board.project.store.load(board.format, path) if board.has_file(id) else None
+        board.move(id, found.status if found and found.status != "in_progress" else "pending")
+    board.unit(id).name = name
+    if needs:
+        _depend(board, id, needs)
+    _advance(board)
+    board.project.say(f"Added {board.noun} {id}: {quoted(name, 100)}.")
+
+
+def amend(board: AnyBoard, id: str, name: str | None, needs: Sequence[str]) -> None:
+    unit = board.unit(id)
+    unit.name = name or unit.name
+    if needs:
+        _depend(board, id, needs)
+    board.project.say(f"Updated {board.noun} {id}.")
+
+
+def remove(board: AnyBoard, id: str) -> None:
+    if board.statuses[board.known(id)] != "pending":
+        raise Refusal(
+            f"{board.noun} {id} is {_said(board, id)}. Only a pending or blocked one can be removed."
+        )
+    if dependents := [other for other in board.ids if id in board.card(other).needs]:
+        fix = f"waypost {board.noun} set {dependents[0]} --needs ''"
+        raise Refusal(f"{board.noun} {id} is needed by {listed(dependents)}. Change that first, as in: {fix}")
+    board.move(id, None)
+    board.project.store.put(board.path(id), None)
+    _advance(board)
+    board.project.say(f"Removed {board.noun} {id}. To bring it back: waypost undo")
+
+
+def start(board: AnyBoard, id: str, reopen: bool, reason: str | None) -> None:
+    """`reason` is that of an override."""
+    noun, project, unit = board.noun, board.project, board.unit(id)
+    if (board.statuses[id], unit.status) == ("in_progress", "in_progress"):
+        project.say(f"{noun.capitalize()} {id} is already in progress.")
+        return
+    if board.statuses[id] == "completed" and not reopen:
+        raise Refusal(_closed(board, id))
+    if busy := next((shown(other) for other in board.master.in_progress if other != id), None):
+        raise Refusal(
+            f"{noun} {busy} is in progress, and only one can be. Close it with /finish-step,\n"
+            f"  or set it aside: waypost {noun} block {busy} --reason R"
+        )
+    if reopen:
+        unit.overrides = []
+    _gate(board, unit, "start", _unmet(board, id), reason)
+    if unit.start_time is None:
+        unit.start_time = project.now
+        _note_context(board, unit, "context_at_start")
+    unit.end_time, unit.duration_minutes, unit.evidence = None, 0, None
+    board.move(id, "in_progress")
+    board.begin(id)
+    stint.begin(project, unit)
+    _advance(board)
+    if unit.phase == "revision" and not board.master.pending:
+        board.master.current_phase = "revision"
+    project.say(f"Started {noun} {id}: {quoted(unit.name, 100)}.")
+
+
+def block(board: AnyBoard, id: str, reason: str) -> None:
+    unit = board.unit(id)
+    if board.statuses[id] == "completed":
+        raise Refusal(_closed(board, id))
+    unit.issues.append(reason)
+    board.move(id, "blocked")
+    board.project.say(f"Blocked {board.noun} {id}: {quoted(reason, 200)}. Starting it again lifts the block.")
+
+
+def note(board: AnyBoard, id: str, text: str) -> None:
+    unit = board.unit(id)
+    unit.notes = "\n".join(filter(None, [unit.notes, f"{board.project.now:%Y-%m-%d}: {text}"]))
+    board.project.say(f"Noted on {board.noun} {id}: {quoted(text, 200)}")
+
+
+def missing(board: AnyBoard, id: str) -> list[str]:
+    """All that stands between a unit and its completion."""
+    status, lacking = board.status(id), board.lacking(id)
+    if status == "in_progress":
+        return lacking
+    return [f"it is {status}. Start it: waypost {board.noun} start {id}", *_unmet(board, id), *lacking]
+
+
+def complete(board: AnyBoard, id: str, reason: str | None) -> None:
+    project, unit = board.project, board.unit(id)
+    if board.statuses[id] == "completed":
+        raise Refusal(_closed(board, id))
+    _gate(board, unit, "complete", missing(board, id), reason)
+    unit.start_time = unit.start_time or project.now
+    # The format wants the end after the start, also when another machine's clock ran ahead.
+    unit.end_time = max(project.now, unit.start_time + _TICK)
+    unit.duration_minutes = round((unit.end_time - unit.start_time).total_seconds() / 60, 2)
+    _note_context(board, unit, "context_at_end")
+    unit.evidence = board.finish(id)
+    board.move(id, "completed")
+    _advance(board)
+    project.say(f"Completed {board.noun} {id}: {unit.evidence}.")
+
+
+def _depend(board: AnyBoard, id: str, needs: Sequence[str]) -> None:
+    ids = (board.known(need.strip()) for typed in needs for need in typed.split(",") if need.strip())
+    board.unit(id).dependencies.units = list(dict.fromkeys(ids))
+    if cycle := board.cycle():
+        raise Refusal(f"That would be a cycle: {' needs '.join(map(shown, cycle))}. Drop one of these needs.")
+
+
+def _closed(board: AnyBoard, id: str) -> str:
+    return f"{board.noun} {id} is completed. To work on it again: waypost {board.noun} start {id} --reopen"
+
+
+def _unmet(board: AnyBoard, id: str) -> list[str]:
+    waiting = [] if board.project.settings.gates.mode == "off" else board.waiting_for(id)
+    return [f"it needs {shown(need)}, which is {_said(board, need)}" for need in waiting]
+
+
+def _said(board: AnyBoard, id: str) -> str:
+    return board.status(id).replace("_", " ") if id in board.statuses else "not in the plan"
+
+
+def _gate(board: AnyBoard, unit: Unit, verb: str, missing: list[str], reason: str | None) -> None:
+    if not missing:
+        return
+    project, subject = board.project, f"{board.noun} {unit.id}"
+    if reason is None:
+        way = f"To {verb} it anyway: waypost {board.noun} {verb} {unit.id} --force --reason R"
+        raise Refusal("\n  ".join([f"Can't {verb} {subject}:", *(f"- {text}." for text in missing), way]))
+    causes = [text.split(". ")[0] for text in missing]  # Without the advice.
+    unit.overrides.append(Override(timestamp=project.now, reason=reason, missing=causes))
+    text = f"Forced {subject} to {verb} despite: {'; '.join(causes)}."
+    board.master.record(project.now, "override", text, reason, unit.id)
+    project.say(f"{text} The override is recorded.")
+
+
+def _note_context(board: AnyBoard, unit: Unit, field: str) -> None:
+    reading = board.project.reading
+    setattr(unit, field, reading.percentage if reading else 0.0)
+    unit.unknown = [other for other in unit.unknown if other != field] + [field] * (reading is None)
+
+
+def _advance(board: AnyBoard) -> None:
+    """Move the project's phase with the work. Testing or revision, once set, lasts until the end."""
+    master = board.master
+    before, working, _, done = board.phases
+    if master.complete and not (master.in_progress or master.pending):
+        master.current_phase = done
+    elif master.current_phase == done or (
+        master.current_phase == before and (master.complete or master.in_progress)
+    ):
+        master.current_phase = working

@@ -1,0 +1,7 @@
+"""The tracker's verbs."""
+
+from waypost.workflows.tracker.verbs.modules import module
+from waypost.workflows.tracker.verbs.sections import section
+from waypost.workflows.tracker.verbs.whole import phase, project
+
+__all__ = ["module", "phase", "project", "section"]

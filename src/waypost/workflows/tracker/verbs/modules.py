@@ -1,0 +1,64 @@
+"""`waypost module`."""
+
+import click
+
+from waypost.workflows.tracker import steps
+from waypost.workflows.tracker.coding import CodingBoard
+from waypost.workflows.tracker.verbs.shared import (
+    changing,
+    group,
+    id_argument,
+    name_option,
+    needs_option,
+    rename_option,
+)
+from waypost.workflows.verbs import (
+    TEXT,
+    force_options,
+    overriding,
+)
+
+module = group(CodingBoard)
+
+_packages = click.option(
+    "--package", "packages", type=TEXT, multiple=True, help="An outside package that it needs."
+)
+
+
+@module.command("add")
+@id_argument
+@name_option
+@needs_option
+@_packages
+def add_module(id: str, name: str, needs: tuple[str, ...], packages: tuple[str, ...]) -> None:
+    """Add a module to the plan."""
+    with changing(CodingBoard) as board:
+        steps.add(board, id, name, needs)
+        board.unit(id).dependencies.packages += packages
+
+
+@module.command("set")
+@id_argument
+@rename_option
+@needs_option
+@_packages
+def set_module(id: str, name: str | None, needs: tuple[str, ...], packages: tuple[str, ...]) -> None:
+    """Change a module's name, or replace what it needs."""
+    with changing(CodingBoard) as board:
+        steps.amend(board, id, name, needs)
+        dependencies = board.unit(id).dependencies
+        dependencies.packages = list(packages) or dependencies.packages
+
+
+@module.command("complete")
+@id_argument
+@click.option("--documented", is_flag=True, help="You attest that the docs describe the change.")
+@click.option("--reviewed", is_flag=True, help="You attest that the change has been read through.")
+@force_options
+def complete_module(id: str, documented: bool, reviewed: bool, force: bool, reason: str | None) -> None:
+    """Complete a module, if a passing test run speaks for the source as it is."""
+    overriding(force, reason)
+    with changing(CodingBoard) as board:
+        validation = board.unit(id).validation
+        validation.documented, validation.reviewed = documented, reviewed
+        steps.complete(board, id, reason if force else None)
