@@ -33,7 +33,10 @@ ENTRIES = (
         ("frame", "workspace", "metadata", "claims", "export"),
     ),
     Entry(
-        "tracker", ("data/state/master_state.json",), ("coding", "writing"), ("module", "section", "phase")
+        "tracker",
+        ("data/state/master_state.json",),
+        ("coding", "writing"),
+        ("module", "section", "phase", "project"),
     ),
     OWN,
     Entry("game", (".onboardme/state.json",), ("game",), ("game", "add-question")),
