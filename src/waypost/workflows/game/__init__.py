@@ -1,0 +1,58 @@
+"""The onboarding game: a newcomer learns a repository by answering to the Monster."""
+
+from typing import Any
+
+from waypost.errors import Refusal
+from waypost.store.format import Format
+from waypost.workflows.game import knowledge
+from waypost.workflows.game.knowledge import KNOWLEDGE
+from waypost.workflows.game.models import PATH, STATE, Game
+from waypost.workflows.game.summary import summarise
+from waypost.workflows.logbook import Logbook
+from waypost.workflows.project import Project
+from waypost.workflows.protocol import Summary
+
+FORMATS = (STATE, KNOWLEDGE)
+
+
+def load_game(project: Project) -> Game:
+    if not project.store.exists(PATH):
+        raise Refusal("There is no game here yet. Start one with /prepare-game, or: waypost game prepare")
+    return project.store.load(STATE, PATH)
+
+
+def init(project: Project, kind: str, name: str | None) -> None:
+    from waypost.workflows.game.preparation import prepare
+
+    game = prepare(project)
+    game.repo.name = name or game.repo.name
+
+
+def documents(project: Project) -> list[tuple[str, Format[Any]]]:
+    # A save without its key is sound: `game prepare` makes a new one.
+    key = [(knowledge.PATH, KNOWLEDGE)] if project.store.exists(knowledge.PATH) else []
+    return [(PATH, STATE), *key]
+
+
+def faults(project: Project) -> list[str]:
+    """The two files never refer to each other, so they can't disagree."""
+    return []
+
+
+def sync(project: Project) -> None:
+    """A save adopted in the boss chapter has no record of the source before it, so that begins now."""
+    note_source(project, load_game(project))
+
+
+def note_source(project: Project, game: Game) -> None:
+    progress = game.progress
+    if progress.current_chapter == "boss" and not game.won and progress.source_before_boss is None:
+        progress.source_before_boss = project.tree.fingerprint
+
+
+def summaries(project: Project) -> list[Summary]:
+    return [summarise(load_game(project))]
+
+
+def logbooks(project: Project) -> list[Logbook]:
+    return [load_game(project)]

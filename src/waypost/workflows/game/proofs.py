@@ -1,0 +1,78 @@
+"""The evidence that each chapter needs besides its answers."""
+
+from waypost.evidence.activity import OWN_TREE
+from waypost.evidence.files import list_files
+from waypost.evidence.survey import survey
+from waypost.evidence.survey.paths import is_test
+from waypost.workflows.game import hunt
+from waypost.workflows.game.knowledge import evidence_exists, load_knowledge
+from waypost.workflows.game.models import Game
+from waypost.workflows.project import Project
+
+DISCOVERIES_NEEDED = 3
+
+
+def objection(project: Project, game: Game) -> str | None:
+    """What the current chapter still needs, as words that follow "needs"; None when it has it."""
+    match game.progress.current_chapter:
+        case "hands-on":
+            return _signs_of_life(project, game)
+        case "deep-dive":
+            return _discoveries(project, game, DISCOVERIES_NEEDED)
+        case "hunt":
+            reason = hunt.obstacle(project)
+            return _instead(project, game, reason) if reason else hunt.objection(project)
+        case "boss" if project.tree.fingerprint == game.progress.source_before_boss:
+            return "a change to the code in the player's own files; documentation alone doesn't count"
+    return None
+
+
+def has_alternative(project: Project, game: Game) -> bool:
+    """Whether this repository can't give the chapter's usual evidence, so that a discovery stands in."""
+    chapter = game.progress.current_chapter
+    return (
+        _nothing_to_run(project)
+        if chapter == "hands-on"
+        else chapter == "hunt" and bool(hunt.obstacle(project))
+    )
+
+
+def _signs_of_life(project: Project, game: Game) -> str | None:
+    started = game.player.started_at
+    runs = [
+        run
+        for run in project.activity.runs
+        if run.worktree == OWN_TREE and not (started and run.at < started)
+    ]
+    # A failing suite runs too, and mending it is not a newcomer's job.
+    if any(run.outcome != "unknown" for run in runs):
+        return None
+    if _nothing_to_run(project):
+        return _instead(project, game, "this project has no tests and no build")
+    unclear = " whose output keeps the summary, for the last one showed no result" if runs else ""
+    return f"a run of the tests or the build, as a Bash call{unclear}"
+
+
+def _nothing_to_run(project: Project) -> bool:
+    files = list_files(project.root)
+    found = survey(project.root, files)
+    commands = [found.commands, *(member.commands for member in found.packages)]
+    return not any(map(is_test, files)) and not any(own.test or own.build for own in commands)
+
+
+def _instead(project: Project, game: Game, reason: str) -> str | None:
+    lacking = _discoveries(project, game, 1)
+    return lacking and f"{lacking}, because {reason}"
+
+
+def _discoveries(project: Project, game: Game, needed: int) -> str | None:
+    found = {
+        discovery.fact
+        for discovery in load_knowledge(project).discoveries
+        if discovery.chapter == game.progress.current_chapter and evidence_exists(project, discovery.evidence)
+    }
+    if len(found) >= needed:
+        return None
+    lacking = needed - len(found)
+    more = "1 more discovery" if lacking == 1 else f"{lacking} more discoveries"
+    return f"{more} whose evidence exists (waypost game discover FACT --evidence PATH)"

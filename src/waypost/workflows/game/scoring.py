@@ -1,0 +1,179 @@
+"""The rules of play: questions, answers, hints and lives. Each changes only the game that it is given."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from itertools import takewhile
+from typing import Annotated, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+from waypost.errors import Refusal
+from waypost.evidence.activity import Wait
+from waypost.store.model import AnyCase, Time
+from waypost.workflows.game import behavior
+from waypost.workflows.game.models import (
+    CHAPTERS,
+    FULL_RESPECT,
+    HINTS,
+    MOODS,
+    Chapter,
+    Game,
+    Mood,
+    OpenQuestion,
+    Result,
+    Tier,
+)
+
+HINT_COST, REVIVE_COST, REVIVE_LIVES = 1, 5, 3
+ANNOYING_STREAK, WORRYING_STREAK = 3, 5
+
+Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
+
+class Reward(NamedTuple):
+    commits: int
+    respect: int
+    streak: int
+
+
+REWARDS: dict[Tier, Reward] = {
+    "incorrect": Reward(0, -5, 0),
+    "partial": Reward(1, 0, 0),
+    "correct": Reward(2, 5, 1),
+    "deep": Reward(3, 15, 2),
+}
+
+
+class Answer(BaseModel):
+    """A graded answer. The question and topic default to those of the open question."""
+
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, defer_build=True)
+
+    answer: Words
+    tier: Annotated[Tier, AnyCase]
+    question: Words | None = None
+    chapter: Annotated[Chapter | None, AnyCase] = None
+    commits: Annotated[int, Field(ge=0)] | None = None
+    topic: Annotated[str | None, AnyCase] = None
+    timestamp: Time | None = None
+    id: Words | None = None
+
+
+def ask(game: Game, question: str, topic: str | None, now: datetime) -> None:
+    require_play(game)
+    hints = _hints_taken(game, question)
+    game.progress.open_question = OpenQuestion(question=question, asked_at=now, topic=topic, hints=hints)
+
+
+def hint(game: Game) -> tuple[OpenQuestion, int]:
+    """Take the open question's next hint. Returns the question and the commits paid."""
+    require_play(game)
+    asked = game.progress.open_question
+    if asked is None:
+        raise Refusal("No question is open, so there is nothing to hint at. Go on with /play-game.")
+    if asked.hints < len(HINTS):
+        asked.hints += 1
+        game.behavior.hint_usage_count += 1
+    return asked, _pay(game, HINT_COST if asked.hints < len(HINTS) else 0)
+
+
+def score(game: Game, answer: Answer, now: datetime, wait: Wait | None = None) -> Result | None:
+    """Apply all that follows from an answer. Returns None if its id has been scored already."""
+    progress, monster = game.progress, game.monster
+    if answer.id and any(result.id == answer.id for result in progress.question_history):
+        return None
+    require_play(game)
+    result = _result(game, answer, now)
+    behavior.time_response(game, result, wait)
+    progress.question_history.append(result)
+    progress.open_question = None
+
+    game.player.total_commits += result.commits
+    if result.tier == "incorrect":
+        game.player.current_lives -= 1
+    monster.respect_level = min(max(monster.respect_level + _reward(result).respect, 0), FULL_RESPECT)
+    monster.current_mood = _mood_after(game, result)
+    behavior.measure(game)
+    return result
+
+
+def revive(game: Game) -> int:
+    """Buy new lives. Returns the commits that they cost."""
+    if game.player.current_lives > 0:
+        raise Refusal(f"Reviving is for 0 lives, and the player has {game.player.current_lives}.")
+    game.player.current_lives = REVIVE_LIVES
+    return _pay(game, REVIVE_COST)
+
+
+def streak(history: Sequence[Result]) -> int:
+    unbroken = takewhile(lambda result: result.tier != "incorrect", reversed(history))
+    return sum(_reward(result).streak for result in unbroken)
+
+
+def require_play(game: Game) -> None:
+    if game.won:
+        raise Refusal("This game is won. To play again, run: waypost game reset")
+    if game.player.current_lives <= 0:
+        raise Refusal(
+            f"No lives are left. Run waypost game revive ({REVIVE_COST} commits, or all there are, for "
+            f"{REVIVE_LIVES} lives) or waypost game reset (a new game; the old save is kept)."
+        )
+
+
+def _result(game: Game, answer: Answer, now: datetime) -> Result:
+    asked, current = game.progress.open_question, game.progress.current_chapter
+    question = answer.question or (asked and asked.question)
+    if not question:
+        raise Refusal("No question is open. Give --question, or open one with: waypost game ask")
+    if CHAPTERS.index(answer.chapter or current) > CHAPTERS.index(current):
+        raise Refusal(
+            f"The game is in {current}, not {answer.chapter}. Only waypost game advance moves it on."
+        )
+    result = Result(
+        question=question,
+        answer=answer.answer,
+        chapter=answer.chapter or current,
+        tier=answer.tier,
+        timestamp=answer.timestamp or now,
+        id=answer.id,
+        topic=answer.topic or (asked.topic if asked else None),
+        # One question is open at a time, so this answers it however it is worded here.
+        hints=asked.hints if asked else _hints_taken(game, question),
+    )
+    if not result.revealed:
+        result.commits = REWARDS[answer.tier].commits if answer.commits is None else answer.commits
+    return result
+
+
+def _hints_taken(game: Game, question: str) -> int:
+    """Asking the same question again doesn't take back its hints."""
+    earlier: list[Result | OpenQuestion] = [
+        *game.progress.question_history,
+        *filter(None, [game.progress.open_question]),
+    ]
+    wanted = question.strip().casefold()
+    return max((entry.hints for entry in earlier if entry.question.strip().casefold() == wanted), default=0)
+
+
+def _reward(result: Result) -> Reward:
+    return Reward(0, 0, 0) if result.revealed and result.tier != "incorrect" else REWARDS[result.tier]
+
+
+def _mood_after(game: Game, result: Result) -> Mood:
+    mood = game.monster.current_mood
+    if result.tier == "incorrect":
+        return MOODS[max(MOODS.index(mood) - 1, 0)]
+    if mood == "worried" and game.progress.current_chapter == "boss":
+        return "desperate"
+    run = streak(game.progress.question_history) if _reward(result).streak else 0
+    if mood == "dismissive" and run >= ANNOYING_STREAK:
+        return "annoyed"
+    if mood == "annoyed" and run >= WORRYING_STREAK:
+        return "worried"
+    return mood
+
+
+def _pay(game: Game, price: int) -> int:
+    paid = min(price, max(game.player.total_commits, 0))
+    game.player.total_commits -= paid
+    return paid

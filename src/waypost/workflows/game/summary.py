@@ -1,0 +1,116 @@
+"""The game as the brief, `status` and the report see it. It never opens the answer key."""
+
+from waypost.store.format import Json
+from waypost.text import counted, listed, quoted
+from waypost.workflows.game import behavior, chapters, scoring
+from waypost.workflows.game.models import CHAPTERS, FOLDER, HINTS, Chapter, Game
+from waypost.workflows.protocol import Item, Summary
+
+_EVIDENCE: dict[Chapter, str] = {
+    "hands-on": "a run of the tests or the build",
+    "deep-dive": "three discoveries",
+    "hunt": "the bug found and fixed",
+    "boss": "a change to the code",
+}
+
+
+def scoreboard(game: Game) -> str:
+    lives = game.player.current_lives
+    return f"{counted(game.player.total_commits, 'commit')}, {lives} {'life' if lives == 1 else 'lives'}"
+
+
+def standing(game: Game) -> str:
+    streak, monster = scoring.streak(game.progress.question_history), game.monster
+    return f"Streak {streak}, respect {monster.respect_level}. The Monster is {monster.current_mood}."
+
+
+def summarise(game: Game) -> Summary:
+    chapter, asked = game.progress.current_chapter, game.progress.open_question
+    place = "won" if game.won else f"{chapter} ({CHAPTERS.index(chapter) + 1}/{len(CHAPTERS)})"
+    topics = [f"{quoted(topic, 40)} {share:.0%}" for topic, share in game.behavior.accuracy_by_topic.items()]
+    notes = [
+        standing(game),
+        topics and f"Accuracy: {listed(topics)}",
+        asked and f"Open question: {quoted(asked.question, 300)}",
+    ]
+    return Summary(
+        workflow="game",
+        package="game",
+        title=game.repo.name,
+        position=f"{place}, {scoreboard(game)}",
+        next=_next(game),
+        items=[_item(game, chapter) for chapter in CHAPTERS],
+        notes=[note for note in notes if isinstance(note, str)],
+        facts=_facts(game),
+        details=lambda: _details(game),
+    )
+
+
+def _next(game: Game) -> str:
+    chapter = game.progress.current_chapter
+    if game.won:
+        return f"The game is won. The certificate and the player's notes are in {FOLDER}/artifacts/."
+    if not game.context.prepared:
+        return "Run /prepare-game."
+    if game.player.current_lives <= 0:
+        return "No lives are left. The player chooses: waypost game revive, or waypost game reset"
+    if (asked := game.progress.open_question) and asked.hints < len(HINTS):
+        return "/play-game waits for the player's answer to the open question."
+    if lacking := chapters.answers_lacking(game):
+        return f"/play-game, for {counted(lacking, 'more good answer')} in {chapter}."
+    condition = f", given {_EVIDENCE[chapter]}" if chapter in _EVIDENCE else ""
+    return f"/play-game can end {chapter}{condition}: waypost game advance"
+
+
+def _item(game: Game, chapter: Chapter) -> Item:
+    progress, index = game.progress, CHAPTERS.index(chapter)
+    current = "in_progress" if chapter == progress.current_chapter else "pending"
+    good = chapters.good_answers(game, chapter)
+    return Item(
+        id=chapter,
+        status="completed" if chapter in progress.chapters_completed else current,
+        flags=["overridden"] if chapter in progress.chapters_overridden else [],
+        needs=list(CHAPTERS[:index][-1:]),
+        detail=counted(good, "good answer") if good else "",
+    )
+
+
+def _facts(game: Game) -> dict[str, Json]:
+    progress, monster, session = game.progress, game.monster, game.session
+    asked = progress.open_question
+    return {
+        "player": game.player.name,
+        "chapter": progress.current_chapter,
+        "round": progress.current_game,
+        "won": game.won,
+        "commits": game.player.total_commits,
+        "lives": game.player.current_lives,
+        "streak": scoring.streak(progress.question_history),
+        "answers": len(progress.question_history),
+        "accuracy": round(behavior.accuracy(progress.question_history), 2),
+        "accuracy_by_topic": game.behavior.accuracy_by_topic,
+        "hints": game.behavior.hint_usage_count,
+        "response_time": game.behavior.average_response_time,
+        "style": game.behavior.player_style,
+        "mood": monster.current_mood,
+        "respect": monster.respect_level,
+        "tone": game.preferences.monster_tone,
+        "open_question": asked
+        and {
+            "question": asked.question,
+            "asked_at": asked.asked_at.isoformat(),
+            "hints": HINTS[: asked.hints],
+        },
+        "exchanges": [
+            entry if isinstance(entry, str) else entry.description for entry in monster.memorable_exchanges
+        ],
+        "last_mockery": monster.last_mockery,
+        "story": session.conversation_summary,
+        "beat": session.last_emotional_beat,
+        "callbacks": session.pending_callbacks,
+    }
+
+
+def _details(game: Game) -> dict[str, Json]:
+    history = game.progress.question_history
+    return {"tiers": {tier: sum(result.tier == tier for result in history) for tier in scoring.REWARDS}}

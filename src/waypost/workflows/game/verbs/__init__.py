@@ -1,0 +1,21 @@
+"""`waypost add-question` and `waypost game`.
+
+A verb imports the survey, git or Jinja inside its own body, so that scoring an answer pays for none.
+"""
+
+import click
+
+from waypost.workflows.game.verbs import memory, questions, story
+from waypost.workflows.game.verbs.questions import add_question
+
+__all__ = ["add_question", "game"]
+
+game = click.Group(
+    "game",
+    help="Play the onboarding game.",
+    commands=[
+        *(story.prepare, story.guide, story.advance, story.hunt, story.reset),
+        *(questions.ask, questions.hint, questions.revive),
+        *(memory.tone, memory.remember, memory.discover, memory.knowledge),
+    ],
+)

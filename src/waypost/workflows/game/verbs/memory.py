@@ -1,0 +1,100 @@
+"""The verbs that give the Monster something to keep."""
+
+import click
+
+from waypost.errors import Refusal
+from waypost.text import quoted
+from waypost.workflows.game import load_game
+from waypost.workflows.game.knowledge import Discovery, Insight, cite, load_knowledge
+from waypost.workflows.game.models import CHAPTERS, TONES, Chapter, Tier, Tone
+from waypost.workflows.game.script import script
+from waypost.workflows.verbs import TEXT, echo_json, json_option, reading, writing
+
+TONE = click.Choice(TONES, case_sensitive=False)
+_EVIDENCE_HELP = "The file that shows it: PATH or PATH:LINE."
+
+
+@click.command()
+@click.argument("level", type=TONE)
+def tone(level: Tone) -> None:
+    """Set how snarky the Monster is."""
+    with writing("game") as project:
+        load_game(project).preferences.monster_tone = level
+        project.say(f"The tone is {level}. {script('voice')['tones'][level]}")
+
+
+@click.command()
+@click.option("--summary", type=TEXT, help="The story so far. Replaces the last one.")
+@click.option("--beat", type=TEXT, help="The last emotional moment. Replaces the last one.")
+@click.option("--mockery", type=TEXT, help="The last jab, so that it isn't repeated.")
+@click.option("--exchange", "exchanges", type=TEXT, multiple=True, help="A memorable exchange to keep.")
+@click.option("--callback", "callbacks", type=TEXT, multiple=True, help="Something to bring up later.")
+@click.option("--used", type=click.IntRange(1), multiple=True, help="Drop the callback with this number.")
+def remember(
+    summary: str | None,
+    beat: str | None,
+    mockery: str | None,
+    exchanges: tuple[str, ...],
+    callbacks: tuple[str, ...],
+    used: tuple[int, ...],
+) -> None:
+    """Save what the Monster should still know next session."""
+    if not any((summary, beat, mockery, exchanges, callbacks, used)):
+        raise click.UsageError("There is nothing to remember. Give at least one option.")
+    with writing("game") as project:
+        game = load_game(project)
+        session, monster = game.session, game.monster
+        if used and max(used) > len(session.pending_callbacks):
+            raise Refusal(f"There is no callback {max(used)}. For their numbers, run: waypost game guide")
+        kept = [text for number, text in enumerate(session.pending_callbacks, 1) if number not in used]
+        session.pending_callbacks = list(dict.fromkeys([*kept, *callbacks]))
+        session.conversation_summary = summary or session.conversation_summary
+        session.last_emotional_beat = beat or session.last_emotional_beat
+        monster.last_mockery = mockery or monster.last_mockery
+        monster.memorable_exchanges += [text for text in exchanges if text not in monster.memorable_exchanges]
+        project.say("The Monster will remember that.")
+        for number, text in enumerate(session.pending_callbacks if used or callbacks else [], 1):
+            project.say(f"Callback {number}: {quoted(text, 120)}")
+
+
+@click.command()
+@click.argument("fact", type=TEXT)
+@click.option("--evidence", type=TEXT, required=True, help=_EVIDENCE_HELP)
+@click.option(
+    "--tier", type=click.Choice(["partial", "correct", "deep"], case_sensitive=False), default="correct"
+)
+def discover(fact: str, evidence: str, tier: Tier) -> None:
+    """Record something that the player has proved about the repository."""
+    with writing("game") as project:
+        chapter, key = load_game(project).progress.current_chapter, load_knowledge(project)
+        found = Discovery(
+            chapter=chapter, fact=fact, evidence=cite(project, evidence), tier=tier, timestamp=project.now
+        )
+        key.discoveries = [
+            *(old for old in key.discoveries if (old.chapter, old.fact) != (chapter, fact)),
+            found,
+        ]
+        number = sum(discovery.chapter == chapter for discovery in key.discoveries)
+        project.say(f"Discovery {number} of {chapter} is recorded, from {quoted(found.evidence)}.")
+
+
+@click.command()
+@click.option("--add", "fact", type=TEXT, help="A fact to add to the key. It needs --evidence.")
+@click.option("--evidence", type=TEXT, help=_EVIDENCE_HELP)
+@click.option(
+    "--chapter", type=click.Choice(CHAPTERS, case_sensitive=False), help="Where the fact is of use."
+)
+@json_option
+def knowledge(fact: str | None, evidence: str | None, chapter: Chapter | None, as_json: bool) -> None:
+    """Print the answer key, always as JSON (spoilers!), or add to it."""
+    if not (fact or evidence or chapter):
+        with reading() as project:
+            echo_json(load_knowledge(project).model_dump(mode="json", by_alias=True))
+        return
+    if not (fact and evidence):
+        raise click.UsageError("Adding to the key takes both --add and --evidence.")
+    with writing() as project:
+        key, current = load_knowledge(project), load_game(project).progress.current_chapter
+        insight = Insight(chapter=chapter or current, fact=fact, evidence=cite(project, evidence))
+        key.insights = [*(old for old in key.insights if old.fact != fact), insight]
+        project.say(f"Insight {len(key.insights)} is in the answer key.")

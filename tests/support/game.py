@@ -1,0 +1,76 @@
+"""An invented repository, and a game on it."""
+
+from tests.support.folder import Folder
+from waypost.workflows.game.models import CHAPTERS
+
+STATE = ".onboardme/state.json"
+KEY = ".onboardme/context/repo-knowledge.json"
+HUNT = ".onboardme/hunt"
+
+PRICES = "def total(price, count):\n    return price * count\n"
+BUGGY_PRICES = PRICES.replace("*", "+")
+SHOP = {
+    "pyproject.toml": '[project]\nname = "hatshop"\ndependencies = ["flask", "psycopg"]\n',
+    ".gitignore": "__pycache__/\n",
+    "README.md": "# Hatshop\n\nSells hats to people with heads.\n",
+    "prices.py": PRICES,
+    "tests/__init__.py": "",
+    "tests/test_prices.py": (
+        "import unittest\n\nfrom prices import total\n\n\n"
+        "class Prices(unittest.TestCase):\n"
+        "    def test_total(self):\n"
+        "        self.assertEqual(total(3, 4), 12)\n"
+    ),
+}
+
+
+class Table(Folder):
+    """A folder with a game in it."""
+
+    @classmethod
+    def of(cls, folder, files=SHOP, git=True):
+        table = cls(folder.root, folder.home)
+        table.env = folder.env
+        for path, content in files.items():
+            table.write(path, content)
+        if git:
+            table.commit()
+        return table
+
+    @property
+    def state(self):
+        return self.read(STATE)
+
+    @property
+    def chapter(self):
+        return self.state["progress"]["currentChapter"]
+
+    @property
+    def score(self):
+        player = self.state["player"]
+        return player["totalCommits"], player["currentLives"]
+
+    def answer(self, *tiers, flags=(), **options):
+        """Score one answer for each tier. Returns what the last one printed."""
+        for tier in tiers:
+            result = self.run(
+                "add-question", "--question", "Q?", "--answer", "A", "--tier", tier, *flags, **options
+            )
+        return result.out
+
+    def skip_to(self, chapter):
+        """Put the save at the start of a chapter, as if those before it had been played."""
+        state = self.state
+        state["progress"] |= {
+            "currentChapter": chapter,
+            "chaptersCompleted": CHAPTERS[: CHAPTERS.index(chapter)],
+        }
+        self.write(STATE, state)
+
+    def ready_to_end(self, chapter):
+        self.skip_to(chapter)
+        self.answer("partial", "partial", "partial")
+
+    def ran_tests(self, passing, cwd="."):
+        output = "1 passed in 0.01s" if passing else "1 failed in 0.01s"
+        self.bash("pytest -q", output, exit_code=int(not passing), cwd=cwd)
