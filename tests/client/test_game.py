@@ -1,0 +1,94 @@
+"""A whole game in the real client, on an invented repository."""
+
+from tests.support.client import bash, call, say, write
+from tests.support.game import BUGGY_PRICES, HUNT, KEY, PRICES, Table
+
+TESTS = "python3 -B -m unittest"
+ADVANCE = bash("waypost game advance")
+
+
+def answers(chapter):
+    line = """waypost add-question '{"question": "%s %d?", "answer": "Yes", "tier": "correct"}'"""
+    return [bash(line % (chapter, number)) for number in range(3)]
+
+
+def test_from_preparation_to_victory_across_two_sessions(folder):
+    game = Table.of(folder)
+    head = game.git("rev-parse", "HEAD")
+
+    # No tool is allowed here but those that the commands allow themselves.
+    opening = game.claude(
+        "/prepare-game Robin O'Neil, spicy",
+        bash("waypost game knowledge --add 'Totals multiply' --evidence prices.py:2"),
+        bash("waypost game prepare --name 'Robin O'\\''Neil' --tone spicy"),
+        call("Skill", skill="play-game"),
+        bash("waypost game ask 'Which database?' --topic database"),
+        say("Which database?"),
+        allow="Skill",
+    )
+    assert "The Monster stirs" in opening.seen(0)
+    assert "## Chapter: The Investigation" in opening.seen()
+    assert game.state["player"]["name"] == "Robin O'Neil"
+
+    hint = game.claude("/hint", say("Think of drivers."), resume=opening, allow="")
+    assert "Hint: direction" in hint.seen()
+
+    first = game.claude(
+        "PostgreSQL, says pyproject.toml",
+        bash("waypost add-question --tier deep --answer 'PostgreSQL, says pyproject.toml'"),
+        *answers("investigation"),
+        ADVANCE,
+        *answers("hands-on"),
+        ADVANCE,
+        bash(TESTS),
+        ADVANCE,
+        bash("waypost game remember --callback 'Promised to read prices.py'"),
+        bash("waypost game ask 'Where is a total worked out?'"),
+        say("Where is a total worked out?"),
+        resume=opening,
+    )
+    assert "hands-on needs a run of the tests" in first.seen()
+    assert "responseTime" in game.state["progress"]["questionHistory"][0]
+
+    second = game.claude(
+        "/play-game",
+        *answers("deep-dive"),
+        *(bash(f"waypost game discover 'Hop {hop}' --evidence prices.py:1") for hop in range(3)),
+        ADVANCE,
+        bash("waypost game hunt start"),
+        call("Read", file_path=str(game / HUNT / "prices.py")),
+        write(game / HUNT / "prices.py", BUGGY_PRICES),
+        bash("waypost game hunt plant --bug 'prices.py:2 adds'"),
+        bash(f"cd {HUNT} && {TESTS}"),
+        *answers("hunt"),
+        write(game / HUNT / "prices.py", PRICES),
+        bash(f"cd {game / HUNT} && {TESTS}"),
+        ADVANCE,
+        bash(f"cd {game.root} && waypost game hunt remove"),
+        *answers("boss"),
+        write(game / "tax.py", "VAT = 0.2\n"),
+        ADVANCE,
+        say("So this is being documented."),
+    )
+
+    assert second.session != first.session
+    for restored in (
+        "deep-dive (3/5)",
+        "Where is a total worked out?",
+        "worried",
+        "Promised to read prices.py",
+    ):
+        assert restored in second.seen(0)
+    assert game.read(KEY)["insights"][0]["fact"] not in second.seen(0)
+    assert "Victory!" in second.seen()
+    assert (game.score, game.state["monster"]["currentMood"]) == ((33, 5), "peaceful")
+    assert not (game / HUNT).exists()
+    assert "Hop 2" in (game / ".onboardme/artifacts/CODEBASE_KNOWLEDGE.md").read_text()
+    assert (game.git("status", "--porcelain"), game.git("rev-parse", "HEAD")) == ("?? tax.py", head)
+
+
+def test_playing_with_no_game_points_to_the_way_in(folder):
+    run = folder.claude("/play-game", say("Try /prepare-game."), allow="")
+
+    assert "No Waypost project here" in run.seen()
+    assert list(folder.root.iterdir()) == []
