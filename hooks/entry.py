@@ -27,6 +27,10 @@ def cli(arguments: list[str]) -> int:
 
         statusline.main(*arguments[1:2])
         return 0
+    if arguments in (["doctor"], ["doctor", "--json"]):
+        from waypost.cli.doctor import diagnose
+
+        return diagnose(as_json=len(arguments) == 2)
     from waypost.errors import Refusal
 
     try:

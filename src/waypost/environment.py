@@ -45,8 +45,8 @@ def find() -> str | None:
     return None
 
 
-def activate(install: bool) -> bool:
-    libraries = find() or (install and _install())
+def activate(may_install: bool) -> bool:
+    libraries = find() or (may_install and install())
     if libraries:
         sys.path.append(libraries)
         os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"  # Looking for them reads every package's metadata.
@@ -58,7 +58,7 @@ def _libraries(environment: str) -> str:
     return os.path.join(environment, *nested, "site-packages")
 
 
-def _install() -> str:
+def install() -> str:
     import sqlite3
 
     folder = data_folders()[0]

@@ -1,9 +1,12 @@
 """The verbs that work in any project."""
 
+from pathlib import Path
+
 import click
 
 from waypost.errors import Refusal
 from waypost.session import statusline as line
+from waypost.session.locate import LOCAL
 from waypost.text import quoted
 from waypost.views import overview, terminal
 from waypost.workflows import registry
@@ -108,6 +111,28 @@ def decide(text: str, why: str | None) -> None:
     with writing() as project:
         _logbook(project).record(project.now, "decision", text, why)
         project.say(f"Decision recorded: {quoted(text, 200)}")
+
+
+@click.command()
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Default: .waypost/local/report.html",
+)
+def report(output: Path | None) -> None:
+    """Write the project as one self-contained HTML page."""
+    from waypost.views.report import report as render
+
+    with reading() as project:
+        page = render(project)
+        output = output or project.path(f"{LOCAL}/report.html")
+    if output.is_file() and output.stat().st_size and output.suffix.lower() not in (".html", ".htm"):
+        raise Refusal(f"{output} exists and is no HTML file, so it is left alone. Choose another name.")
+    output.write_text(page, "utf-8")
+    echo(f"Wrote {output}")
+    for problem in project.problems:
+        echo(problem, error=True)
 
 
 @click.command()

@@ -26,7 +26,12 @@ _LITTER = (
     ),
     *("node_modules/", "target/", "/dist/", "/build/", ".gradle/", ".git/", ".claude/worktrees/"),
     *(".coverage", ".coverage.*", "coverage.xml", "/coverage/", "htmlcov/", ".nyc_output/", "*.log", "*.out"),
-    *(".DS_Store", "*.swp", "*~", ".*.draft", "waypost-report.html"),
+    *(
+        ".DS_Store",
+        "*.swp",
+        "*~",
+        ".*.draft",
+    ),
 )
 _PROSE = (".md", ".markdown", ".rst", ".adoc", ".png", ".jpg", ".jpeg", ".gif", ".pdf")
 _PAPERWORK = ("readme", "license", "licence", "changelog", "notes", "todo", ".gitignore", ".gitattributes")

@@ -48,6 +48,8 @@ class Format(Generic[M]):
     tighten: Callable[[Json], Json] = lambda raw: raw
     # Dotted paths that are measured, not decided: undo keeps them, a merge takes the later side's.
     bookkeeping: Sequence[str] = ()
+    # Given an ancestor and two clones' documents: changes that merge cleanly but contradict.
+    clashes: Callable[[Json, Json, Json], Iterable[str]] = lambda *_: ()
     updated_key: str = ""  # A top-level Time field that the store sets on every change.
     backup: str = ""  # A file that receives the previous content on every write.
 

@@ -7,20 +7,19 @@ from waypost.errors import Refusal
 from waypost.store.format import Json
 from waypost.store.model import iso
 from waypost.workflows.pipeline.definitions import Stage
-from waypost.workflows.research.models import Frame, ResearchState, Stages
+from waypost.workflows.research.models import EMPIRICAL, Frame, ResearchState, Stages
 from waypost.workflows.research.studies import frame_folder
 
 # The stage whose output's title fills each field of a frame.
 TITLES = {"find_theory": "theory", "find_lens": "lens", "smith_frames": "framing"}
-_EMPIRICAL = ("explore_data", "hunt_patterns")
 
 
 def framed(stages: Iterable[Stage]) -> list[str]:
     """The stages that belong to a frame. Of a user's own: those that write in it or rest on one that does."""
-    names = [name for name in Stages.model_fields if name not in _EMPIRICAL]
+    names = [name for name in Stages.model_fields if name not in EMPIRICAL]
     for stage in stages:
         belongs = any("{frame}" in output for output in stage.outputs) or set(stage.requires) & set(names)
-        if belongs and stage.name not in (*names, *_EMPIRICAL):
+        if belongs and stage.name not in (*names, *EMPIRICAL):
             names.append(stage.name)
     return names
 
@@ -69,7 +68,7 @@ def describe(state: ResearchState, number: int) -> dict[str, Json]:
     stages = state.workflow if number == state.current_frame else frame.progress or Stages()
     audit = stages.audit_claims
     done = {
-        name: record for name, record in stages.records().items() if record.done and name not in _EMPIRICAL
+        name: record for name, record in stages.records().items() if record.done and name not in EMPIRICAL
     }
     return {
         "frame": number,

@@ -5,10 +5,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from waypost.store.format import Format
+from waypost.store.format import Format, Json
 from waypost.store.model import AnyCase, Model, Time, added
 from waypost.workflows.logbook import Decision, Logbook
 from waypost.workflows.pipeline.models import Record
+
+EMPIRICAL = ("explore_data", "hunt_patterns")  # These carry over from frame to frame.
 
 Count = Annotated[int, Field(ge=0)]
 
@@ -89,6 +91,14 @@ def _state_rules(state: ResearchState) -> Iterator[tuple[str, str]]:
             yield f"frames.{number}.status", f"is {frame.status}; expected {wanted}, given current_frame"
 
 
+def _clashes(base: Json, *sides: Json) -> Iterator[str]:
+    for shifted, other in (sides, sides[::-1]):
+        if shifted["current_frame"] != base["current_frame"] == other["current_frame"]:
+            for name, record in other["workflow"].items():
+                if name not in EMPIRICAL and record != base["workflow"].get(name):
+                    yield f"one side left frame {base['current_frame']}; the other worked on {name} in it."
+
+
 class Member(Model):
     path: str
     created_at: Time
@@ -107,6 +117,13 @@ def _workspace_rules(workspace: Workspace) -> Iterator[tuple[str, str]]:
 
 
 STATE = Format(
-    "research", "state.json", ResearchState, "1.0.0", "version", rules=_state_rules, updated_key="updated_at"
+    "research",
+    "state.json",
+    ResearchState,
+    "1.0.0",
+    "version",
+    rules=_state_rules,
+    clashes=_clashes,
+    updated_key="updated_at",
 )
 WORKSPACE = Format("workspace", "workspace.json", Workspace, "1.0.0", "version", rules=_workspace_rules)

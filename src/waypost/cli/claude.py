@@ -1,0 +1,71 @@
+"""The `claude` command and the user's settings file, as set-up and diagnosis need them.
+
+Standard library only, like `doctor`.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from waypost.errors import Refusal
+from waypost.host.commands import PLUGIN, user_folder
+from waypost.text import one_line
+
+Json = Any
+
+
+def claude(*arguments: str) -> str:
+    program = shutil.which("claude")
+    if program is None:
+        raise Refusal("The claude command is not on PATH. Install Claude Code, then run this again.")
+    typed = f"claude {' '.join(arguments)}"
+    try:
+        done = subprocess.run(
+            [program, *arguments],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=120,
+        )
+    except subprocess.TimeoutExpired:
+        raise Refusal(f"{typed} did not finish in two minutes. Run it by hand to see why.") from None
+    if done.returncode:
+        raise Refusal(f"{typed} failed: {one_line(done.stderr or done.stdout, 400)}")
+    return done.stdout
+
+
+def installed() -> list[Json]:
+    """Waypost's entries in the client's list of plugins, from whichever marketplace."""
+    plugins = json.loads(claude("plugin", "list", "--json"))
+    return [plugin for plugin in plugins if plugin["id"].startswith(f"{PLUGIN}@")]
+
+
+def marketplace() -> Json:
+    """The client's entry for Waypost's own marketplace, or None."""
+    known = json.loads(claude("plugin", "marketplace", "list", "--json"))
+    return next((entry for entry in known if entry["name"] == PLUGIN), None)
+
+
+def read_user_file(name: str) -> dict[str, Json]:
+    file = Path(user_folder(), name)
+    try:
+        settings = json.loads((file.exists() and file.read_text("utf-8-sig").strip()) or "{}")
+    except ValueError as error:
+        raise Refusal(f"{file} is not valid JSON: {error}. Fix it by hand; it is left alone.") from None
+    if not isinstance(settings, dict):
+        raise Refusal(f"{file} is not a JSON object. Fix it by hand; it is left alone.")
+    return settings
+
+
+def write_user_file(name: str, content: dict[str, Json]) -> None:
+    file = Path(user_folder(), name).resolve()  # People keep settings as a symlink into their dotfiles.
+    draft = file.with_name(f".{file.name}.draft")
+    file.parent.mkdir(parents=True, exist_ok=True)
+    draft.touch(0o600)
+    draft.write_text(json.dumps(content, indent=2, ensure_ascii=False) + "\n", "utf-8")
+    if file.exists():
+        shutil.copymode(file, draft)
+    os.replace(draft, file)

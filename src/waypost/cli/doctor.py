@@ -1,0 +1,101 @@
+"""`waypost doctor`. It runs without the libraries, since their absence is one thing that it explains."""
+
+import json
+import os
+import re
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from waypost import environment
+from waypost.cli import claude as client
+from waypost.cli.rehearsal import scratch_project
+from waypost.errors import Refusal
+from waypost.session import journal
+from waypost.session.locate import LOCAL, find_root
+from waypost.text import one_line
+
+TESTED_CLIENT = (2, 1, 358)
+
+
+def _python() -> str:
+    return f"{sys.version.split()[0]} at {sys.executable}"
+
+
+def _libraries() -> str:
+    return environment.find() or environment.install()
+
+
+def _launcher() -> str:
+    with tempfile.TemporaryDirectory(prefix="waypost-doctor-") as parent:
+        scratch = scratch_project(Path(parent), "study")
+        if (started := scratch.waypost("init", "research")).returncode:
+            raise Refusal(started.stdout)
+        user, model = scratch.fire("UserPromptExpansion", command_name="waypost:find-theory", command_args="")
+    if "/hunt-patterns" not in model:
+        raise Refusal(user or "A gate stayed silent in a scratch project. Install the plugin again.")
+    return "a gate fired through the launcher, in a scratch project"
+
+
+def _client() -> str:
+    version = client.claude("--version").strip()
+    if tuple(map(int, re.findall(r"\d+", version)[:3])) < TESTED_CLIENT:
+        tested = ".".join(map(str, TESTED_CLIENT))
+        raise Refusal(f"{version} is older than {tested}, and may not send every event. Run: claude update")
+    return version
+
+
+def _plugin() -> str:
+    plugins = client.installed()
+    if not plugins:
+        raise Refusal("It is not installed. Run: waypost install")
+    if not any(plugin["enabled"] for plugin in plugins):
+        raise Refusal(f"It is disabled. Run: claude plugin enable {plugins[0]['id']}")
+    if client.read_user_file("settings.json").get("disableAllHooks"):
+        raise Refusal("disableAllHooks is set in your settings.json. Remove it.")
+    return f"{plugins[0]['id']} {plugins[0].get('version', '')} is enabled"
+
+
+def _last_hook() -> str:
+    root = find_root(os.getcwd())
+    if root is None:
+        return "this folder is no Waypost project, so hooks stay silent here"
+    times = [file.lstat().st_mtime for file in Path(root, LOCAL, journal.FOLDER).glob("*.jsonl")]
+    if not times:
+        raise Refusal(
+            "None has fired in this project. Start a new Claude Code session here, then look at /hooks."
+        )
+    return f"last fired here at {time.strftime('%Y-%m-%d %H:%M', time.localtime(max(times)))}"
+
+
+_CHECKS: dict[str, Callable[[], str]] = {
+    "python": _python,
+    "environment": _libraries,
+    "launcher": _launcher,
+    "client": _client,
+    "plugin": _plugin,
+    "hooks": _last_hook,
+}
+
+
+def diagnose(as_json: bool) -> int:
+    """Print every finding, and return the exit code."""
+    findings = []
+    for name, check in _CHECKS.items():
+        try:
+            findings.append((name, True, check()))
+        except (Refusal, OSError) as failure:
+            findings.append((name, False, str(failure)))
+    healthy = all(ok for _, ok, _ in findings)
+    if as_json:
+        checks = [{"name": name, "ok": ok, "detail": detail} for name, ok, detail in findings]
+        print(json.dumps({"ok": healthy, "checks": checks}, indent=2))
+    else:
+        print(
+            "\n".join(
+                f"{'ok  ' if ok else 'FAIL'}  {name:<12} {one_line(text)}" for name, ok, text in findings
+            )
+        )
+    return 0 if healthy else 1

@@ -1,0 +1,80 @@
+"""`waypost report`: one HTML file with no script and no request to anywhere."""
+
+from itertools import groupby
+
+from waypost.store.format import Json
+from waypost.store.model import iso
+from waypost.text import printable
+from waypost.views import overview
+from waypost.views.templates import environment
+from waypost.views.terminal import heaviest_files
+from waypost.workflows.project import Project
+from waypost.workflows.protocol import Item
+
+ROW = 56  # The height of an item's row, in pixels; the graph is drawn beside the rows.
+
+
+def report(project: Project) -> str:
+    jinja = environment(html=True)
+    summaries, logbooks = project.summaries(), project.logbooks()
+    handoff = overview.last_handoff(logbooks)
+    workflows = [
+        {
+            "summary": summary.as_json(),
+            "package": summary.package,
+            "details": project.attempt(summary.details),
+            "edges": edges(summary.items),
+        }
+        for summary in summaries
+    ]
+    page = jinja.get_template("report.html.j2").render(
+        title=summaries[0].title if summaries else project.root.name,
+        made=iso(project.now),
+        workflows=workflows,
+        row=ROW,
+        handoff=handoff and {"blockers": [], **handoff.model_dump(mode="json")},
+        decisions=overview.decisions(logbooks),
+        context=overview.context(project),
+        chart=project.attempt(lambda: _chart(project)),
+        problems=project.problems,
+    )
+    return printable(page)
+
+
+def edges(items: list[Item]) -> list[str]:
+    """An SVG path from each prerequisite's dot to its dependant's: straight to a neighbour, else an arc."""
+    rows = {item.id: row for row, item in enumerate(items)}
+    paths = []
+    for row, item in enumerate(items):
+        for start in (rows[name] for name in item.needs if name in rows):
+            top, bottom = (ROW * end + ROW // 2 for end in (start, row))
+            bend = 36 if abs(row - start) == 1 else max(-8, 20 - 7 * abs(row - start))
+            paths.append(f"M36 {top}C{bend} {top} {bend} {bottom} 36 {bottom}")
+    return paths
+
+
+def _chart(project: Project) -> dict[str, Json] | None:
+    limits, activity = project.limits, project.activity
+    if not activity.turns:
+        return None
+    top = 1.15 * max(limits.critical, *(turn.figure.reading.fraction for turn in activity.turns))
+    sessions = [
+        {
+            "number": activity.sessions[name].number if name in activity.sessions else "?",
+            "bars": [
+                {
+                    "height": round(100 * turn.figure.reading.fraction / top, 1),
+                    "status": limits.status(turn.figure.reading.fraction),
+                    "label": f"{turn.at:%Y-%m-%d %H:%M}: {turn.figure.reading}",
+                }
+                for turn in turns
+            ],
+        }
+        for name, turns in groupby(activity.turns, lambda turn: turn.session)
+    ]
+    return {
+        "sessions": sessions,
+        "warning": round(100 * limits.warning / top, 1),
+        "critical": round(100 * limits.critical / top, 1),
+        "files": [entry.model_dump() for entry in heaviest_files(activity.turns)],
+    }
