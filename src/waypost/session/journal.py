@@ -16,7 +16,7 @@ LONGEST_OUTPUT = 64 * 1024
 
 # Only commands with one of these words may be a test run or a build. No other output is kept.
 TEST_WORDS = (
-    *("test", "jest", "spec", "tox", "nox", "check", "verify", "cov"),
+    *("test", "jest", "mocha", "spec", "tox", "nox", "check", "verify", "cov"),
     *("build", "make", "compile", "cargo", "mvn", "gradle", "rake", "tsc"),
 )
 _WRITERS = ("Write", "Edit", "MultiEdit", "NotebookEdit")

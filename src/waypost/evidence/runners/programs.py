@@ -19,7 +19,7 @@ _ASSIGNMENT_OR_DURATION = re.compile(r"[A-Za-z_]\w*+=|[\d.]++[smh]?$")
 _DIRECTORY_OPTIONS = {"-C", "--prefix", "--cwd", "--dir", "--directory", "--manifest-path"}
 _VALUED_OPTIONS = _DIRECTORY_OPTIONS | {
     *("--with", "--extra", "--group", "--python", "--project", "--package", "--env-file", "--source"),
-    *("--filter", "--workspace", "--name", "--signal", "-W", "-X"),
+    *("--filter", "--workspace", "--name", "--signal", "-F", "-w", "-n", "-W", "-X"),
 }
 _RUNS_NOTHING = {
     *("-h", "--help", "--version", "--dry-run", "--no-run", "--list", "-list", "--listTests"),
