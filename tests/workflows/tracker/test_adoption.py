@@ -130,25 +130,31 @@ def test_a_damaged_module_is_named_and_the_others_go_on(adopt):
     assert saved(folder)["module_1.2.json"] == b""
 
 
+def test_a_key_that_is_left_out_is_named(adopt):
+    folder = adopt("coding")
+    edit(folder, "module_1.2", "files", {"created": [], "modified": []})
+    assert faults(folder) == ["data/state/module_1.2.json: files.deleted is missing."]
+
+
 def test_loose_forms_are_shown_but_never_written(adopt):
     folder = adopt("loose")
     before = saved(folder)
     assert "3 of 4 modules complete" in folder.run("status").out
     assert "waypost repair" in folder.start().model
     assert "waypost repair" in folder.refused("module", "start", "reminders")
-    assert [fault.split()[1] for fault in faults(folder)] == ["version", "current_module"]
+    deviations = {fault.split()[1] for fault in faults(folder)}
+    assert deviations >= {"version", "project_type", "current_phase", "current_module", "git_info"}
     assert saved(folder) == before
 
 
 def test_converting_loose_forms_loses_nothing(adopt):
     folder = adopt("loose")
     master, estimate = state(folder), state(folder, "context_tracking")
-    tight, [entry] = MASTER.tighten(master), TRACKING.tighten(estimate)
+    folder.run("repair")
+    tight, [entry] = state(folder), state(folder, "context_tracking")
     assert (tight | tight["original"]).items() >= master.items()
     assert (tight["version"], tight["current_phase"]) == ("1.4.0", "implementation")
     assert (entry["total_tokens"], entry["status"], entry["original"]) == (90_000, "WARNING", estimate)
-    folder.write("data/state/master_state.json", tight)
-    folder.write("data/state/context_tracking.json", [entry])
     folder.run("module", "start", "reminders")
     assert faults(folder) == []
 

@@ -3,7 +3,13 @@
 import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 from tests.support.folder import Folder
 from tests.workflows.tracker.reading import ATTESTED, FAILED, PASSED, faults, state
@@ -57,6 +63,11 @@ class Tracker(RuleBasedStateMachine):
         self.folder.use_tokens(1000 + 7777 * len(text))
         self.folder.bash("pytest | tail", PASSED if passes else FAILED)
         assert self.folder.stop().user == ""
+
+    @precondition(lambda self: any(self.plan()))
+    @rule()
+    def undo(self):
+        assert self.folder.attempt("undo").code in (0, 1)
 
     @invariant()
     def every_rule_holds(self):

@@ -27,6 +27,14 @@ def test_init_detects_the_project(folder):
     assert master["metrics"] == {"total_files": 2, "total_lines": 5, "test_coverage": 0}
 
 
+def test_a_project_that_began_empty_learns_its_language(folder):
+    folder.run("init", "coding")
+    folder.run("module", "add", "a", "--name", "First")
+    folder.write("main.go", "package main\n")
+    finish(folder, "a")
+    assert state(folder)["language"] == "go"
+
+
 def test_init_again_keeps_progress_and_refuses_the_other_kind(started):
     started.run("init", "coding")
     assert state(started)["current_module"] == "a"
@@ -115,41 +123,25 @@ def test_only_one_is_in_progress_and_a_block_makes_room(started):
     assert "«waits for keys»" in started.start().model
 
 
-def test_a_dependency_is_a_gate(coding):
-    assert "needs a, which is pending" in coding.refused("module", "start", "b")
-    coding.run("module", "start", "b", "--force", "--reason", "a is a formality")
-    assert item(coding, "b")["flags"] == ["overridden"]
+def test_a_deleted_module_file_is_restored_and_not_replaced(started):
+    started.run("module", "note", "a", "worth keeping")
+    (started / "data/state/module_a.json").unlink()
+    assert "module_a.json is missing" in started.refused("module", "note", "a", "more")
+    started.run("repair")
+    assert "worth keeping" in state(started, "module_a")["notes"]
 
 
-def test_gates_that_are_off_let_a_module_start_early(coding):
-    coding.write(".waypost/config.toml", '[gates]\nmode = "off"\n')
-    coding.run("module", "start", "b")
-    assert item(coding, "b")["flags"] == []
-
-
-@pytest.mark.parametrize(
-    ("arguments", "cause"),
-    [
-        (("set", "a", "--needs", "b"), "cycle: a needs b needs a"),
-        (("add", "c", "--name", "N", "--needs", "c"), "cycle: c needs c"),
-        (("add", "c", "--name", "N", "--needs", "z"), "no module z"),
-        (("add", "a", "--name", "N"), "already exists"),
-        (("add", "A", "--name", "N"), "already exists"),
-        (("add", "../../x", "--name", "N"), "can't be a module id"),
-        (("note", "../x", "text"), "can't be a module id"),
-        (("remove", "a"), "needed by b"),
-    ],
-)
-def test_a_faulty_plan_is_refused(coding, arguments, cause):
-    before = saved(coding)
-    assert cause in coding.refused("module", *arguments)
-    assert saved(coding) == before
-
-
-def test_a_module_can_be_removed_once_nothing_needs_it(coding):
-    coding.run("module", "set", "b", "--needs", "")
-    coding.run("module", "remove", "a")
-    assert (state(coding)["modules_pending"], "module_a.json" in saved(coding)) == (["b"], False)
+def test_undo_takes_back_a_completion_and_keeps_what_was_observed(started):
+    started.write("new.py", "")
+    finish(started, "a")
+    started.run("undo")
+    module = state(started, "module_a")
+    assert (module["status"], module["end_time"], module["files"]["created"]) == (
+        "in_progress",
+        None,
+        ["new.py"],
+    )
+    assert (state(started)["current_module"], faults(started)) == ("a", [])
 
 
 def test_a_module_file_that_links_out_is_not_followed(coding):

@@ -4,7 +4,6 @@ import pytest
 
 from tests.workflows.tracker.reading import faults, item, saved, state
 from waypost.evidence import prose
-from waypost.views.templates import environment
 
 TEXT = "# Opening\n\nCrabs hide [@ames2019].\n\n## Aims\n\nWe count them all.\n"
 
@@ -118,7 +117,7 @@ def test_a_turn_measures_only_the_file_that_changed(paper):
 def test_the_report_shows_words_against_targets_as_text(paper):
     paper.write("intro.md", TEXT)
     paper.run("section", "set", "intro", "--name", "<b>Opening")
-    [summary] = paper.run("status", "--json").json["workflows"]
-    html = environment(html=True).get_template("tracker/report.html.j2").render(summary=summary)
-    assert '<progress value="8" max="100"' in html
-    assert "&lt;b&gt;Opening" in html
+    paper.run("report", "-o", "report.html")
+    html = (paper / "report.html").read_text("utf-8")
+    assert '<meter value="8" max="100"' in html
+    assert "<td>&lt;b&gt;Opening</td>" in html

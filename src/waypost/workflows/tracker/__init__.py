@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from waypost.errors import Refusal
-from waypost.store.format import Format, Json
+from waypost.store.format import Format
 from waypost.text import quoted
 from waypost.workflows.logbook import Logbook
 from waypost.workflows.project import Project
 from waypost.workflows.protocol import Summary
-from waypost.workflows.tracker import checks, sources, tracking
+from waypost.workflows.tracker import checks, tracking
 from waypost.workflows.tracker.board import AnyBoard
 from waypost.workflows.tracker.coding import CodingBoard
 from waypost.workflows.tracker.formats import MASTER, MODULE, SECTION, TRACKING
-from waypost.workflows.tracker.master import PATH, VERSION, CodingMaster, MasterState, blank
+from waypost.workflows.tracker.master import PATH, CodingMaster, MasterState, blank
 from waypost.workflows.tracker.mirror import EARLIER, mirror
 from waypost.workflows.tracker.summary import summarise
 from waypost.workflows.tracker.writing import WritingBoard
@@ -28,14 +28,15 @@ def init(project: Project, kind: str, name: str | None) -> None:
             raise Refusal(f"{PATH} already tracks a {found} project. Start {kind} in a folder of its own.")
         project.say(f"The {kind} project is already set up here; its progress is kept.")
         return
-    fields = _coding(project) if kind == "coding" else _writing(project)
+    fields = blank("module" if kind == "coding" else "section", project.root.name, project.now)
     master = store.create(MASTER, PATH, MasterState.model_validate(fields)).root
-    master.project = name or master.project
     master.session_info.counted = {EARLIER: 0}
     if not store.exists(tracking.PATH):
         store.create(TRACKING, tracking.PATH, tracking.Tracking([]))
-    refresh(open_board(project))
-    about = ", ".join(fields[key] for key in ("language", "framework", "domain") if fields.get(key))
+    board = open_board(project)
+    about = board.detect()
+    master.project = name or master.project
+    refresh(board)
     project.say(f"Started the {kind} project {quoted(master.project, 100)} ({about}) in {PATH}.")
 
 
@@ -43,6 +44,8 @@ def documents(project: Project) -> list[tuple[str, Format[Any]]]:
     found: list[tuple[str, Format[Any]]] = [(PATH, MASTER)]
     found += [(path, MODULE) for path in checks.unit_files(project, "module")]
     found += [(path, SECTION) for path in checks.unit_files(project, "section")]
+    if board := project.attempt(lambda: open_board(project)):
+        found += [(board.path(id), board.format) for id in board.ids if board.is_lost(id)]
     return [*found, (tracking.PATH, TRACKING)] if project.store.exists(tracking.PATH) else found
 
 
@@ -79,23 +82,3 @@ def open_board(project: Project) -> AnyBoard:
 def refresh(board: AnyBoard) -> None:
     mirror(board.project, board.master)
     board.observe()
-
-
-def _coding(project: Project) -> dict[str, Json]:
-    from waypost.evidence.survey import survey
-
-    identity = survey(project.root, list(project.tree.digests)).identity
-    version = VERSION.match(identity.version)
-    detected = {
-        "language": identity.language.lower(),
-        "framework": identity.framework.lower(),
-        "version": version and version[0],
-    }
-    return blank("module", identity.name, project.now) | {
-        key: value for key, value in detected.items() if value
-    }
-
-
-def _writing(project: Project) -> dict[str, Json]:
-    domain = "research" if sources.bibliography(project).files else "article"
-    return blank("section", project.root.name, project.now) | {"domain": domain}

@@ -10,6 +10,7 @@ from waypost import __version__
 from waypost.errors import Refusal
 from waypost.session import scratch
 from waypost.store.format import Format
+from waypost.store.store import GOOD
 from waypost.text import listed, quoted
 from waypost.workflows.project import Project
 from waypost.workflows.tracker.cards import Card, card_of
@@ -42,6 +43,10 @@ class Board(ABC, Generic[M, U]):
         self._open: dict[str, U] = {}
         self._index = scratch.recall(str(project.root), _INDEX)
         self._indexed = False
+
+    @abstractmethod
+    def detect(self) -> str:
+        """Fill in what a new project's files say about it. Returns that in a few words."""
 
     @abstractmethod
     def observe(self) -> None:
@@ -111,15 +116,23 @@ class Board(ABC, Generic[M, U]):
     def has_file(self, id: str) -> bool:
         return bool(ID.fullmatch(id)) and self.project.store.exists(self.path(id))
 
+    def is_lost(self, id: str) -> bool:
+        """Whether the unit once had a file here, which a blank one must not quietly replace."""
+        gone = ID.fullmatch(id) and not self.has_file(id)
+        return bool(gone) and self.project.store.exists(f"{GOOD}/{self.path(id)}")
+
+    def create(self, id: str, status: Status) -> None:
+        fields = {f"{self.noun}_id": id, f"{self.noun}_name": id, "status": status}
+        blank = self.format.model.model_validate(fields | {"last_update": self.project.now})
+        self.project.store.create(self.format, self.path(id), cast(U, blank))
+
     def unit(self, id: str) -> U:
         """The unit's document, to change. One that the master only lists gets its file now."""
         if id not in self._open:
-            store, path = self.project.store, self.path(self.known(id))
-            if not store.exists(path):
-                fields = {f"{self.noun}_id": id, f"{self.noun}_name": id, "status": self.statuses[id]}
-                blank = self.format.model.model_validate(fields | {"last_update": self.project.now})
-                store.create(self.format, path, cast(U, blank))
-            self._open[id] = store.load(self.format, path)
+            path = self.path(self.known(id))
+            if not (self.has_file(id) or self.is_lost(id)):
+                self.create(id, self.statuses[id])
+            self._open[id] = self.project.store.load(self.format, path)
             if self._open[id].id != id:
                 found = shown(self._open.pop(id).id)
                 raise Refusal(f"{path}: {self.noun}_id is {found}; expected {id}.\n  Fix it by hand.")
@@ -129,7 +142,7 @@ class Board(ABC, Generic[M, U]):
         if id in self._open:
             return card_of(self._open[id])
         stamp = ID.fullmatch(id) and scratch.stamp(f"{self.project.root}/{self.path(id)}")
-        if not stamp:
+        if not stamp and not self.is_lost(id):
             return Card(id)
         key = f"{__version__} {stamp}"
         if self._index.get(id, [None])[0] == key:

@@ -1,13 +1,16 @@
 """A coding project: modules finish on a passing test run."""
 
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 from waypost.evidence.activity import OWN_TREE, Run
 from waypost.workflows.tracker import stint
 from waypost.workflows.tracker.board import Board
 from waypost.workflows.tracker.formats import MODULE
-from waypost.workflows.tracker.master import CodingMaster, CodingPhase
+from waypost.workflows.tracker.master import UNKNOWN, VERSION, CodingMaster, CodingPhase
 from waypost.workflows.tracker.units import Module, Validation
+
+if TYPE_CHECKING:
+    from waypost.evidence.survey import Identity
 
 _NO_RUNNER = 'If Waypost does not know the runner, name it in .waypost/config.toml: [tests] commands = ["…"]'
 
@@ -15,6 +18,14 @@ _NO_RUNNER = 'If Waypost does not know the runner, name it in .waypost/config.to
 class CodingBoard(Board[CodingMaster, Module]):
     kind, noun, phases = "coding", "module", get_args(CodingPhase)
     format = MODULE
+
+    def detect(self) -> str:
+        master, identity = self.master, self._identify()
+        version = VERSION.match(identity.version)
+        master.project, master.version = identity.name, version[0] if version else master.version
+        if master.language == UNKNOWN:
+            return "no source files yet"
+        return ", ".join(filter(None, [master.language, master.framework]))
 
     def observe(self) -> None:
         master, tree = self.master, self.project.tree
@@ -46,6 +57,8 @@ class CodingBoard(Board[CodingMaster, Module]):
     def finish(self, id: str) -> str:
         unit = self.unit(id)
         unit.phase = "complete"
+        if self.master.language == UNKNOWN:  # The project began in an empty folder.
+            self._identify()
         # The format wants every check true in a completed module, also after an override.
         _validate(unit, True)
         for run in self._runs()[-1:]:
@@ -54,6 +67,14 @@ class CodingBoard(Board[CodingMaster, Module]):
                 unit.tests.total
             )
         return "no test run"
+
+    def _identify(self) -> "Identity":
+        from waypost.evidence.survey import survey
+
+        identity = survey(self.project.root, list(self.project.tree.digests)).identity
+        self.master.language = identity.language.lower() or UNKNOWN
+        self.master.framework = self.master.framework or identity.framework.lower()
+        return identity
 
     def _runs(self) -> list[Run]:
         """The test runs of this checkout that had a result, oldest first."""

@@ -15,6 +15,7 @@ from waypost.workflows.logbook import Logbook
 
 FOLDER = "data/state"
 PATH = f"{FOLDER}/master_state.json"
+UNKNOWN = "unknown"
 VERSION = re.compile(r"\d+\.\d+\.\d+")
 
 Percentage = Annotated[float, Field(ge=0, le=100)]
@@ -125,7 +126,7 @@ class MasterState(RootModel[Master]):
 def blank(noun: str, name: str, at: datetime) -> dict[str, Json]:
     """The document of a project in which nothing has happened yet."""
     own: dict[str, Json] = (
-        {"project_type": "coding", "language": "unknown", "current_phase": "setup"}
+        {"project_type": "coding", "language": UNKNOWN, "current_phase": "setup"}
         | {"tests_passing": 0, "tests_total": 0, "metrics": Metrics()}
         if noun == "module"
         else {"project_type": "non_coding", "domain": "article", "current_phase": "planning"}
@@ -158,8 +159,21 @@ def blank(noun: str, name: str, at: datetime) -> dict[str, Json]:
     }
 
 
+def absent(model: Model, prefix: str = "") -> Breaches:
+    """Keys that the format asks for, though the file can be read without them."""
+    for name, field in type(model).model_fields.items():
+        key, value = prefix + (field.alias or name), getattr(model, name)
+        if field.exclude_if:
+            continue
+        if name not in model.model_fields_set:
+            yield key, "is missing"
+        elif isinstance(value, Model):
+            yield from absent(value, f"{key}.")
+
+
 def rules(state: MasterState) -> Breaches:
     master, noun = state.root, noun_of(state.root)
+    yield from absent(master)
     if not VERSION.fullmatch(master.version):
         yield "version", f"is {quoted(master.version, 60)}; expected three numbers, such as 1.2.0"
     if len(master.in_progress) > 1:

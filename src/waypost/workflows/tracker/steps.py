@@ -18,10 +18,12 @@ def add(board: AnyBoard, id: str, name: str, needs: Sequence[str]) -> None:
     twin = next((other for other in board.ids if other.casefold() == id.casefold()), None)
     if twin and (twin != id or board.has_file(id)):
         raise Refusal(f"{board.noun} {twin} already exists. To change it: waypost {board.noun} set {twin}")
+    if not board.has_file(id):
+        board.create(id, board.statuses.get(id, "pending"))
     if twin is None:
         # A file that the master forgot is taken back as it stands.
-        found = board.project.store.load(board.format, path) if board.has_file(id) else None
-        board.move(id, found.status if found and found.status != "in_progress" else "pending")
+        status = board.project.store.load(board.format, path).status
+        board.move(id, "pending" if status == "in_progress" else status)
     board.unit(id).name = name
     if needs:
         _depend(board, id, needs)

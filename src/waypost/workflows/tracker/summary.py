@@ -9,10 +9,11 @@ from waypost.workflows.tracker import tracking
 from waypost.workflows.tracker.board import AnyBoard, shown
 from waypost.workflows.tracker.cards import Card
 from waypost.workflows.tracker.formats import TRACKING
-from waypost.workflows.tracker.master import PATH, CodingMaster, Master
+from waypost.workflows.tracker.master import PATH, CodingMaster
 from waypost.workflows.tracker.units import Module, Unit
 from waypost.workflows.tracker.writing import progress
 
+_RUN_DOUBTS = {"failed": "the last test run failed", "unknown": "the last test run showed no result"}
 _NOTE_START = re.compile(r"^(\d{4}-\d\d-\d\d): ", re.MULTILINE)
 
 
@@ -23,7 +24,7 @@ def summarise(board: AnyBoard) -> Summary:
     active = next((item for item in items if item.status == "in_progress"), None)
     unit = board.unit(active.id) if active and cards[active.id].status else None
     position = f"{len(master.complete)} of {counted(len(items), noun)} complete"
-    figures = _figures(master)
+    figures = _figures(board)
     return Summary(
         workflow=board.kind,
         title=master.project,
@@ -56,18 +57,8 @@ def summarise(board: AnyBoard) -> Summary:
             "completed": [shown(id) for id in reversed(master.complete)],
             "pending": [shown(item.id) for item in items if item.status == "pending"],
             "overridden": [item.id for item in items if "overridden" in item.flags],
-            "sections": [
-                {
-                    "id": id,
-                    "name": card.name,
-                    "words": card.words,
-                    "target": card.target,
-                    "ease": card.readability,
-                }
-                for id, card in cards.items()
-                if card.words or card.target
-            ],
         },
+        details=lambda: {"sections": [vars(card) for card in cards.values() if card.words or card.target]},
         package="tracker",
     )
 
@@ -127,13 +118,15 @@ def _next(board: AnyBoard, items: list[Item]) -> str:
     )
 
 
-def _figures(master: Master) -> str:
+def _figures(board: AnyBoard) -> str:
+    master = board.master
     parts = [f"Phase: {master.current_phase}"]
     if isinstance(master, CodingMaster):
-        coverage = master.metrics.test_coverage
+        coverage, run = master.metrics.test_coverage, board.project.activity.last_test()
         parts += [
             f"{master.tests_passing:,} of {counted(master.tests_total, 'test')} passing"
             * bool(master.tests_total),
+            _RUN_DOUBTS.get(run.outcome, "") if run else "",
             f"coverage {coverage:.0%}" * bool(coverage),
         ]
     else:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, NonNegativeFloat, NonNegativeInt
 
 from waypost.store.model import AnyCase, Model, Time, added
-from waypost.workflows.tracker.master import Breaches, Percentage
+from waypost.workflows.tracker.master import Breaches, Percentage, absent
 
 Status = Literal["pending", "in_progress", "completed", "blocked"]
 SectionPhase = Literal["outline", "draft", "revision", "final"]
@@ -129,7 +129,7 @@ def module_rules(module: Module) -> Breaches:
     for check in Validation.model_fields:
         if module.status == "completed" and not getattr(module.validation, check):
             yield f"validation.{check}", "is false, but a completed module needs every check to be true"
-    yield from _time_rules(module)
+    yield from _shared_rules(module)
 
 
 def section_rules(section: Section) -> Breaches:
@@ -139,10 +139,11 @@ def section_rules(section: Section) -> Breaches:
         yield "content.word_count", f"is {content.word_count}; its subsections add up to {parts}"
     if references.total != len(references.cited):
         yield "references.total", f"is {references.total}; references.cited has {len(references.cited)}"
-    yield from _time_rules(section)
+    yield from _shared_rules(section)
 
 
-def _time_rules(unit: Unit) -> Breaches:
+def _shared_rules(unit: Unit) -> Breaches:
+    yield from absent(unit)
     if unit.start_time and unit.end_time:
         minutes = (unit.end_time - unit.start_time).total_seconds() / 60
         if minutes <= 0:

@@ -26,6 +26,10 @@ class WritingBoard(Board[WritingMaster, Section]):
     def bibliography(self) -> sources.Bibliography:
         return sources.bibliography(self.project)
 
+    def detect(self) -> str:
+        self.master.domain = "research" if self.bibliography.files else "article"
+        return self.master.domain
+
     def observe(self) -> None:
         self._roll_up([self._current_card(id) for id in self.ids])
         for id in self.master.in_progress[:1]:
