@@ -15,6 +15,12 @@ class Tree:
         self.analyzed: set[str] = set()
         self.notes: list[str] = []
         self._listed = frozenset(files)
+        self._below: dict[str, list[str]] = {}
+        for path in self.files:
+            folder = path
+            while folder:
+                folder = folder.rpartition("/")[0]
+                self._below.setdefault(folder, []).append(path)
 
     def __contains__(self, path: str) -> bool:
         return path in self._listed
@@ -30,7 +36,7 @@ class Tree:
         return found if found or not folder else self.nearest(posixpath.dirname(folder), *names)
 
     def under(self, folder: str) -> list[str]:
-        return [path for path in self.files if not folder or path.startswith(f"{folder}/")]
+        return self._below.get(folder, [])
 
     def read(self, path: str) -> str:
         """The file's text. One that can't be read counts as empty, and a note says why."""
