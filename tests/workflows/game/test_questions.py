@@ -42,7 +42,7 @@ def test_flags_do_the_same_as_json(game):
         (ANSWER | {"tier": "brilliant"}, "expected incorrect, partial, correct or deep"),
         (ANSWER | {"commits": -1}, "commits is -1"),
         (ANSWER | {"commits": 1.5}, "commits is 1.5"),
-        (ANSWER | {"answer": " "}, "answer is"),
+        (ANSWER | {"answer": " "}, "answer is blank"),
         (ANSWER | {"comits": 2}, "comits is not a known key"),
         (ANSWER | {"timestamp": "01/02/2026"}, "ISO 8601"),
         (ANSWER | {"chapter": "boss"}, "Only waypost game advance"),

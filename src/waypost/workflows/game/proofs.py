@@ -55,9 +55,11 @@ def _signs_of_life(project: Project, game: Game) -> str | None:
 
 def _nothing_to_run(project: Project) -> bool:
     files = list_files(project.root)
+    if any(map(is_test, files)):
+        return False
     found = survey(project.root, files)
     commands = [found.commands, *(member.commands for member in found.packages)]
-    return not any(map(is_test, files)) and not any(own.test or own.build for own in commands)
+    return not any(own.test or own.build for own in commands)
 
 
 def _instead(project: Project, game: Game, reason: str) -> str | None:

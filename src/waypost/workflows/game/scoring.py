@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import takewhile
 from typing import Annotated, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from waypost.errors import Refusal
 from waypost.evidence.activity import Wait
@@ -27,7 +27,14 @@ from waypost.workflows.game.models import (
 HINT_COST, REVIVE_COST, REVIVE_LIVES = 1, 5, 3
 ANNOYING_STREAK, WORRYING_STREAK = 3, 5
 
-Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("is blank")
+    return text
+
+
+Words = Annotated[str, AfterValidator(_not_blank)]
 
 
 class Reward(NamedTuple):
