@@ -36,3 +36,10 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.parent.name == "client":
             item.add_marker("client")
+
+
+@pytest.fixture
+def study(folder):
+    """A research project that has just been started."""
+    folder.run("init", "research", "--name", "Bonus study")
+    return folder

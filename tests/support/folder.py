@@ -96,7 +96,7 @@ class Folder:
         return self.git("rev-parse", "HEAD")
 
     @contextlib.contextmanager
-    def _inside(self, cwd, extra, stdin=b""):
+    def inside(self, cwd, extra, stdin=b""):
         out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
         with (
             mock.patch.dict(os.environ, self.env | extra, clear=True),
@@ -107,7 +107,7 @@ class Folder:
 
     def attempt(self, *arguments, session=None, cwd="."):
         """The CLI, whatever its exit code."""
-        with self._inside(cwd, {"CLAUDE_CODE_SESSION_ID": session} if session else {}) as output:
+        with self.inside(cwd, {"CLAUDE_CODE_SESSION_ID": session} if session else {}) as output:
             result = Result(cli_main([str(argument) for argument in arguments]), *output())
         self._no_bug(result.err)
         return result
@@ -130,9 +130,9 @@ class Folder:
 
     def shell(self, *arguments, stdin="", env=None):
         """The CLI through `bin/waypost`."""
-        return self._spawn([PLUGIN / "bin/waypost", *arguments], stdin, env)
+        return self.spawn([PLUGIN / "bin/waypost", *arguments], stdin, env)
 
-    def _spawn(self, command, stdin, env):
+    def spawn(self, command, stdin="", env=None):
         done = subprocess.run(
             list(map(str, command)),
             cwd=self.root,
@@ -165,7 +165,7 @@ class Folder:
         return json.dumps(event | {"cwd": str(self / cwd)} | fields)
 
     def hook(self, name, **fields):
-        with self._inside(
+        with self.inside(
             ".", {"CLAUDE_PROJECT_DIR": str(self.root)}, self.event(name, **fields).encode()
         ) as output:
             hook_main(name, lambda install: True)
@@ -179,7 +179,7 @@ class Folder:
             "command"
         ]
         hooked = {"CLAUDE_PLUGIN_ROOT": str(plugin), "CLAUDE_PROJECT_DIR": str(self.root)} | (env or {})
-        result = self._spawn(["/bin/sh", "-c", command], self.event(name, **fields), hooked)
+        result = self.spawn(["/bin/sh", "-c", command], self.event(name, **fields), hooked)
         assert (result.code, result.err) == (0, ""), result.text
         return Answer(result.out)
 

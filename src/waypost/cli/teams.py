@@ -35,9 +35,7 @@ def enable() -> None:
     _set_attributes(project.root, lambda old: list(dict.fromkeys([*old, *lines])))
     launcher = shlex.quote(Path(PLUGIN_ROOT, "bin", "waypost").as_posix()).replace("%", "%%")
     _ask(project.root, "config", "merge.waypost.driver", f"sh {launcher} merge-driver run %O %A %B %P")
-    echo(
-        "git now merges Waypost's state files by their meaning. Each clone enables this for itself."
-    )
+    echo("git now merges Waypost's state files by their meaning. Each clone enables this for itself.")
 
 
 @merge_driver.command()

@@ -1,5 +1,6 @@
 """Reading YAML frontmatter: a command's stage, and an output's title."""
 
+import json
 import re
 from difflib import get_close_matches
 from pathlib import PurePosixPath, PureWindowsPath
@@ -15,6 +16,11 @@ from waypost.workflows.pipeline.definitions import NAME, Stage, stage_name
 
 LARGEST, DEEPEST = 64 * 1024, 32
 _KEYS = ("workflow", "stage", "requires", "outputs", "tests")
+# The client accepts `description: Plan: then build` and `argument-hint: [file] [line]`; YAML doesn't.
+_PROSE = re.compile(
+    r"^((?:description|title): +(?=\w[^\n]*: )|argument-hint: +(?=\[))([^\r\n]*)",
+    re.IGNORECASE | re.MULTILINE,
+)
 _MENTION = re.compile(rb"(?:^|[{,])[ \t]*[\"']?waypost[\"']?[ \t]*:", re.IGNORECASE | re.MULTILINE)
 
 
@@ -24,7 +30,8 @@ def read_frontmatter(file: str, content: bytes) -> dict[str, Json]:
     if len(head) > LARGEST:
         raise Refusal(f"{file}: the frontmatter is over the limit of 64 KB, or has no closing ---.")
     try:
-        text = head.decode().partition("\n")[2]
+        text = _PROSE.sub(lambda line: line[1] + json.dumps(line[2], ensure_ascii=False), head.decode())
+        text = text.partition("\n")[2]
         _check_shape(file, text)
         # BaseLoader leaves `title: 1984` and `stage: no` as the text that was typed.
         return _mapping(YAMLHandler().load(text, Loader=yaml.BaseLoader))

@@ -10,7 +10,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200c\u200d\ufeff"))
 _ELISION = re.compile(r"[\[(] ?\.(?: ?\.){2,3} ?[\])]|\.(?: ?\.){2,3}")
 # An elision shortens a passage. It may not stitch together words from all over a file.
 LONGEST_GAP = 2000
-_MOST_PLACES = 10_000
+_MOST_PLACES = 10_000  # Of a common word: past that many, the search stops.
 # Chinese, Japanese and Thai put no spaces between words, so any place in them is a boundary.
 SPACED_LETTER = r"[^\W_\u0e00-\u1dff\u2e80-\U0010ffff]"
 _INSIDE_WORD = re.compile(SPACED_LETTER * 2)

@@ -1,0 +1,50 @@
+import json
+import zipfile
+
+from tests.support.study import work_through
+from waypost.workflows.research.export import Anonymiser
+
+
+def exported(study):
+    said = study.run("export", "-o", "out.zip").out
+    with zipfile.ZipFile(study / "out.zip") as archive:
+        return {name: archive.read(name).decode() for name in archive.namelist()}, said
+
+
+def test_names_are_replaced_in_outputs_claims_decisions_and_file_names(study):
+    work_through(study, "draft_paper")
+    study.write("analysis/frames/1/draft.md", "ADA and Zoë\nO’Neil met in Canada.")
+    study.write("analysis/frames/1/claims.jsonl", json.dumps({"id": "C1", "claim": "Zoë O'Neil left\nAda"}))
+    study.write("notes/zoë_o'neil.md", "x")
+    study.run("stage", "complete", "mine_qual", "--output", "notes/zoë_o'neil.md")
+    study.run("decide", "Drop Ada's second interview")
+    study.run("metadata", "--anonymize", "Ada", 'Worker "A"', "--anonymize", "Zoë O'Neil", "Manager B")
+    files, _ = exported(study)
+    assert files["analysis/frames/1/draft.md"] == 'Worker "A" and Manager B met in Canada.'
+    assert json.loads(files["analysis/frames/1/claims.jsonl"])["claim"] == 'Manager B left\nWorker "A"'
+    assert 'Drop Worker "A"\'s second interview' in files["README.md"]
+    everything = json.dumps(files, ensure_ascii=False).lower().replace("canada", "")
+    assert "ada" not in everything and "neil" not in everything
+    assert "notes/Manager B.md" in files and "decisions.json" in files
+
+
+def test_the_longest_name_wins_and_a_replacement_is_not_replaced_again():
+    assert Anonymiser({"Ann": "Bo", "Ann Lee": r"\1", "Bo": "Cy"}).text("Ann Lee, Ann, Bo") == r"\1, Bo, Cy"
+
+
+def test_what_cannot_be_anonymised_is_left_out_and_said(study):
+    study.write("chart.png", b"\x89PNG\0Ada")
+    study.run("stage", "complete", "explore_data", "--output", "chart.png")
+    files, said = exported(study)
+    assert "chart.png" not in files and "Left out: chart.png" in said and "Nothing was anonymised" in said
+
+
+def test_metadata_is_set_and_cleared_from_the_cli(study):
+    study.run("metadata", "--target-journal", "ASQ", "--domain", "work", "--anonymize", "A", "B")
+    assert "target_journal: «ASQ»" in study.run("stage", "show", "draft_paper").out
+    study.run("metadata", "--domain", "", "--forget", "A")
+    assert study.read("state.json")["metadata"] == {
+        "target_journal": "ASQ",
+        "domain": None,
+        "anonymization_rules": {},
+    }
