@@ -4,9 +4,11 @@ import os
 import re
 import subprocess
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 TIMEOUT = 10
+_MOST_COMMITS = 1000
 # No index lock beside the user's own git, and none of the programs that a repo's config can name.
 _GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}")
 _COMMIT = re.compile(r"[0-9a-fA-F]{4,64}")
@@ -47,12 +49,18 @@ def head(folder: Path) -> Head | None:
     return Head(unborn.strip(), None) if unborn else None
 
 
-def commits_since(folder: Path, start: str | None, most: int = 1000) -> list[tuple[str, str]]:
-    """Hash and subject of the commits after `start`, newest first. From None: all of them."""
+def commits_since(
+    folder: Path, start: str | None, made_after: datetime | None = None
+) -> list[tuple[str, str]]:
+    """Hash and subject of the commits after `start`, newest first. From None: all of them.
+
+    `made_after` leaves out the old commits that a switch of branch brings into view.
+    """
     if start is not None and not _COMMIT.fullmatch(start):
         return []
     span = f"{start}..HEAD" if start else "HEAD"
-    log = git(folder, "log", "--no-show-signature", f"--max-count={most}", "--format=%H %s", span, "--") or ""
+    limits = [f"--max-count={_MOST_COMMITS}", f"--max-age={int(made_after.timestamp()) if made_after else 0}"]
+    log = git(folder, "log", "--no-show-signature", *limits, "--format=%H %s", span, "--") or ""
     return [(line.partition(" ")[0], line.partition(" ")[2]) for line in log.split("\n") if line]
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from waypost.evidence.activity import OWN_TREE, Run
 from waypost.evidence.tree import Tree
-from waypost.session.locate import main_checkout
+from waypost.session.locate import worktree_link
 from waypost.text import listed
 
 
@@ -16,7 +16,7 @@ def worktree_of(root: Path, directory: str) -> str:
     for place in (folder, *folder.parents):
         if place == root or (root.is_relative_to(folder) and (place / ".git").exists()):
             return OWN_TREE
-        if main_checkout(str(place)):
+        if worktree_link(str(place)):
             return place.relative_to(root).as_posix() if place.is_relative_to(root) else str(place)
     return str(folder)
 

@@ -39,7 +39,7 @@ def append(root: str, session: str, kind: str, **fields: object) -> None:
 def describe(calls: list[ToolCall], own_commands: list[str], in_subagent: bool) -> dict[str, object]:
     """What is worth keeping of a batch of tool calls."""
     ran = [call for call in calls if not call.rejected]
-    words = (*TEST_WORDS, *own_commands)
+    words = (*TEST_WORDS, *(os.path.basename(word) for own in own_commands for word in own.split()[-1:]))
     return {
         "calls": len(calls),
         "read": {c.file: len(c.response) for c in ran if c.tool == "Read" and not in_subagent},

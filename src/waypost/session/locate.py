@@ -51,7 +51,7 @@ def find_root(*starts: str) -> str | None:
         for index, folder in enumerate(folders):
             if any(marked(folder, marker) for marker in MARKERS):
                 return _workspace_of(folder, folders[index + 1 :]) or folder
-            if main := main_checkout(folder):
+            if main := _main_checkout(folder):
                 return find_root(os.path.join(main, os.path.relpath(folders[0], folder)))
             if os.path.isdir(os.path.join(folder, ".git")):
                 break
@@ -74,14 +74,18 @@ def _workspace_of(folder: str, parents: list[str]) -> str | None:
     return next((parent for parent in parents if marked(parent, "workspace.json")), None)
 
 
-def main_checkout(folder: str) -> str | None:
-    """The main checkout, if `folder` is the top of a linked git worktree."""
+def worktree_link(folder: str) -> str:
+    """Where its `.git` file points, if `folder` is the top of a linked git worktree."""
     pointer = os.path.join(folder, ".git")
     if not os.path.isfile(pointer):
-        return None
+        return ""
     with open(pointer, "rb") as file:
         target = os.fsdecode(file.readline(4096)).removeprefix("gitdir:").strip()
-    main, found, _ = target.rpartition("/.git/worktrees/")
+    return target if os.path.basename(os.path.dirname(target)) == "worktrees" else ""
+
+
+def _main_checkout(folder: str) -> str | None:
+    main, found, _ = worktree_link(folder).rpartition("/.git/worktrees/")
     main = os.path.realpath(os.path.join(folder, main)) if found else ""
     # A main checkout is never itself a pointer, so no chain of them can loop.
     return main if main and os.path.isdir(os.path.join(main, ".git")) else None

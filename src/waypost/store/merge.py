@@ -27,35 +27,47 @@ def merge(format: Format[Any], path: str, base: Json, ours: Json, theirs: Json) 
     if base is not ABSENT and (clashes := list(format.clashes(base, ours, theirs))):
         return Merge([base, ours, theirs], [f"{path}: {clash}" for clash in clashes])
     later = _THEIRS if _time(theirs, format.updated_key) > _time(ours, format.updated_key) else _OURS
-    mergers = [_Merger(format, later, favoured) for favoured in (_BASE, _OURS, _THEIRS)]
-    sides = [merger.value((), base, ours, theirs) for merger in mergers]
-    if fields := mergers[_OURS].conflicts:
-        return Merge(sides, [f"{path}: both sides changed {name}, differently." for name in fields])
-    try:
-        breaches = [b for b in format.breaches(path, format.validate(path, sides[_OURS])) if b not in known]
-    except Invalid as error:
-        breaches = error.faults
-    return Merge([base, ours, theirs] if breaches else sides, [f"Merged, {breach}" for breach in breaches])
+    # Measurements from two sides may not add up; then all of them come from the later one.
+    for only_later in (False, True):
+        mergers = [_Merger(format, later, only_later, favoured) for favoured in (_BASE, _OURS, _THEIRS)]
+        sides = [merger.value((), base, ours, theirs) for merger in mergers]
+        if fields := mergers[_OURS].conflicts:
+            return Merge(sides, [f"{path}: both sides changed {name}, differently." for name in fields])
+        try:
+            breaches = [
+                b for b in format.breaches(path, format.validate(path, sides[_OURS])) if b not in known
+            ]
+        except Invalid as error:
+            breaches = error.faults
+        if not breaches:
+            return Merge(sides, [])
+    return Merge([base, ours, theirs], [f"Merged, {breach}" for breach in breaches])
 
 
 @dataclass
 class _Merger:
     format: Format[Any]
     later: int
+    only_later: bool
     favoured: int
     conflicts: list[str] = field(default_factory=list)
 
     def value(self, keys: tuple[str, ...], *sides: Json) -> Json:
         base, ours, theirs = sides
-        if ours == theirs or theirs == base:
-            return ours
-        if ours == base:
-            return theirs
-        if isinstance(ours, list) and isinstance(theirs, list):
-            return _unite(base if isinstance(base, list) else [], ours, theirs)
-        if self.format.is_bookkeeping(keys):
+        measured = self.format.is_bookkeeping(keys)
+        if measured and self.only_later:
             return sides[self.later]
-        if not (isinstance(ours, dict) and isinstance(theirs, dict)):
+        if ours == theirs:
+            return ours
+        both = dict if isinstance(ours, dict) else list
+        nested = isinstance(ours, both) and isinstance(theirs, both)
+        if base in (ours, theirs) and not (self.only_later and nested and both is dict):
+            return theirs if ours == base else ours
+        if nested and both is list:
+            return _unite(base if isinstance(base, list) else [], ours, theirs)
+        if measured and not nested:
+            return sides[self.later]
+        if not nested:
             self.conflicts.append(".".join(keys))
             return sides[self.favoured]
         if "timestamp" in ours and "timestamp" in theirs:  # A handoff: the newer replaces the older.

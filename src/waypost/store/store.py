@@ -82,6 +82,8 @@ class Store:
         """Write or remove a whole file under a state folder, as part of the next commit."""
         self._documents.pop(path, None)
         self._files[path] = content
+        if content is None and not path.startswith(LOCAL):
+            self._files[f"{GOOD}/{path}"] = None  # A file removed on purpose is not one to restore.
 
     def discard(self) -> None:
         """Forget every change since the last commit. Documents must be loaded again."""

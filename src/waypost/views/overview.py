@@ -44,7 +44,7 @@ def since(project: Project, handoff: Handoff | None) -> dict[str, Json]:
     place, head = project.attempt(lambda: project.activity.place), project.head
     saved = handoff if handoff and (place is None or handoff.timestamp > place.at) else place
     moved = saved and head and saved.branch and saved.commit != head.commit
-    commits = git.commits_since(project.root, saved.commit, 100) if saved and moved else []
+    commits = git.commits_since(project.root, saved.commit) if saved and moved else []
     return {
         "branch": head and head.branch,
         "saved_on_branch": saved and saved.branch,

@@ -52,7 +52,9 @@ def _git(project: Project, info: GitInfo, session: Session | None) -> None:
     if session is None or info.last_commit in (None, session.start_commit):
         info.commits_this_session = 0
     elif not session.ended or project.session_id:
-        info.commits_this_session = len(git.commits_since(project.root, session.start_commit))
+        info.commits_this_session = len(
+            git.commits_since(project.root, session.start_commit, session.started)
+        )
 
 
 def _history(project: Project, info: SessionInfo) -> None:

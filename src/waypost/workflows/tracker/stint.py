@@ -25,7 +25,8 @@ class Stint:
 
     def record(self, project: Project, unit: Unit) -> None:
         moved = project.head and project.head.commit != self.commit
-        since = [commit for commit, _ in git.commits_since(project.root, self.commit)] if moved else []
+        made = git.commits_since(project.root, self.commit, unit.start_time) if moved else []
+        since = [commit for commit, _ in made]
         unit.git_commits = list(dict.fromkeys([*self.commits, *reversed(since)]))
         if isinstance(unit, Module):
             fates = self._fates(project.tree.digests)

@@ -1,0 +1,73 @@
+"""Plays a recorded session against the real hooks and CLI, and prints what they answer."""
+
+import json
+import shlex
+import sys
+import textwrap
+from dataclasses import dataclass
+
+from waypost.cli.rehearsal import Rehearsal
+from waypost.errors import Refusal
+from waypost.workflows.verbs import echo
+
+
+@dataclass
+class Player:
+    project: Rehearsal
+    tokens: int = 0
+    quiet: bool = False
+
+    def narrate(self, text: str) -> None:
+        echo(f"\n{text}")
+
+    def show(self, prompt: str, answer: str = "") -> None:
+        if not self.quiet:
+            echo("\n".join(filter(None, [prompt and f"  {prompt}", textwrap.indent(answer.strip(), "    ")])))
+
+    def new_session(self, name: str) -> str:
+        """Returns the brief."""
+        if self.tokens:
+            self.project.fire("SessionEnd")
+        self.project.session, self.tokens = name, 12_000
+        return self.project.fire("SessionStart", source="startup")[1]
+
+    def type(self, command: str) -> None:
+        told, _ = self.project.fire("UserPromptExpansion", command_name=f"waypost:{command}", command_args="")
+        self.show(f"> /{command}", told)
+
+    def write(self, path: str, text: str, tokens: int = 3000) -> None:
+        file = self.project.root / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text, "utf-8")
+        self.show(f"(the model writes {path})", self._tool("Write", {"file_path": str(file)}, "", tokens))
+
+    def read(self, path: str, tokens: int) -> None:
+        file = self.project.root / path
+        told = self._tool("Read", {"file_path": str(file)}, file.read_text("utf-8"), tokens)
+        self.show(f"(the model reads {path})", told)
+
+    def run_tests(self) -> None:
+        done = self.project.spawn([sys.executable, "-B", "-m", "unittest"])
+        response = f"Exit code {done.returncode}\n" * bool(done.returncode) + done.stdout
+        told = self._tool("Bash", {"command": "python -m unittest"}, response, 2000)
+        self.show("$ python -m unittest", f"{done.stdout.splitlines()[-1]}\n{told}")
+
+    def waypost(self, line: str, refused: bool = False) -> None:
+        done = self.project.waypost(*shlex.split(line))
+        if done.returncode != int(refused):
+            raise Refusal(f"The demo went wrong at: waypost {line}\n{done.stdout}")
+        self.show(f"$ waypost {line}", done.stdout)
+
+    def end_turn(self) -> None:
+        if told := self.project.fire("Stop")[0]:
+            self.show("(the turn ends)", told)
+
+    def _tool(self, name: str, arguments: dict[str, str], response: str, tokens: int) -> str:
+        self.tokens += tokens
+        with self.project.transcript.open("a", encoding="utf-8") as file:
+            print(
+                json.dumps({"type": "assistant", "message": {"usage": {"input_tokens": self.tokens}}}),
+                file=file,
+            )
+        call = {"tool_name": name, "tool_input": arguments, "tool_response": response}
+        return self.project.fire("PostToolBatch", tool_calls=[call])[0]
