@@ -1,13 +1,21 @@
 import os
 import subprocess
+import sys
+from importlib.metadata import version
 
 import pytest
-from hypothesis import HealthCheck, settings
+from filelock import FileLock
+from hypothesis import HealthCheck, Phase, settings
 
 from tests.support.folder import BASE_PYTHON, PLUGIN, Folder
 
 settings.register_profile(
-    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    phases=[Phase.explicit, Phase.generate],
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 
@@ -42,4 +50,18 @@ def pytest_collection_modifyitems(items):
 def study(folder):
     """A research project that has just been started."""
     folder.run("init", "research", "--name", "Bonus study")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def wheelhouse(pytestconfig):
+    """The pinned libraries and the build backend as files, so that a first run needs no network."""
+    folder = pytestconfig.cache.mkdir(f"wheels-{sys.implementation.cache_tag}")
+    pins, marker = (PLUGIN / "requirements.txt").read_bytes(), folder / "pins"
+    with FileLock(folder / "lock"):
+        if not marker.exists() or marker.read_bytes() != pins:
+            download = [sys.executable, "-m", "pip", "download", "--quiet", "--dest", folder]
+            subprocess.run([*download, "-r", PLUGIN / "requirements.txt"], check=True)
+            subprocess.run([*download, f"hatchling=={version('hatchling')}"], check=True)
+            marker.write_bytes(pins)
     return folder

@@ -90,10 +90,11 @@ def test_each_threshold_is_told_once_to_both_and_names_handoff(study):
     assert "/handoff" in answers[1].user and answers[1].model == answers[1].user
 
 
-def test_a_crossing_in_a_turns_last_reply_is_told_at_the_next_prompt(study):
+def test_a_crossing_in_a_turns_last_reply_reaches_the_user_then_and_the_model_at_the_next_prompt(study):
     study.use_tokens(65_000)
-    assert study.stop().raw == ""
-    assert "WARNING" in study.hook("UserPromptSubmit").model
+    end, prompt = study.stop(), study.hook("UserPromptSubmit")
+    assert ("WARNING" in end.user, end.model) == (True, "")
+    assert (prompt.user, "WARNING" in prompt.model) == ("", True)
 
 
 def test_settings_take_effect_at_the_next_tool_call(study):

@@ -59,7 +59,8 @@ def test_damage_is_named_left_alone_and_repaired(study, cause):
     for verb in (["status"], ["check"], ["decide", "x"], ["init", "research"]):
         assert cause in study.refused(*verb)
     assert "waypost repair" in study.start().user
-    assert study.type("waypost:find-theory").stop == ""
+    gate = study.type("waypost:find-theory")
+    assert "has no gate" in gate.user and not gate.stop
     assert "would be restored" in study.run("repair", "--dry-run").out
     assert (study / "state.json").read_bytes() == damaged
     study.run("repair")
@@ -73,6 +74,18 @@ def test_repair_with_no_good_copy_changes_nothing(study):
     damaged = other.write("state.json", (study / "state.json").read_text()[:400]).read_bytes()
     assert "no safe way" in other.refused("repair")
     assert (other / "state.json").read_bytes() == damaged
+
+
+def test_a_deleted_state_file_is_restored_or_at_least_kept(study):
+    study.run("decide", "Keep me")
+    good = (study / "state.json").read_bytes()
+    (study / "state.json").unlink()
+    assert "waypost repair" in study.refused("status") and "state.json is missing" in study.refused("check")
+    study.run("repair")
+    assert (study / "state.json").read_bytes() == good
+    (study / "state.json").unlink()
+    study.run("init", "research")
+    assert [file.read_bytes() for file in (study / ".waypost/local/originals").iterdir()] == [good]
 
 
 def test_a_newer_version_is_never_written(study):

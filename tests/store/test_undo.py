@@ -47,6 +47,12 @@ def test_undo_refuses_to_overwrite_a_hand_edit(study):
     assert (study / "state.json").read_bytes() == edited
 
 
+def test_a_frame_shift_is_not_undone_once_the_new_frame_has_work(study):
+    study.run("frame", "new")
+    work(study, "find_lens", frame=2)
+    assert "workflow.find_lens" in study.refused("undo")
+
+
 def test_undo_does_not_delete_a_file_that_has_gained_work(study):
     work(study, "explore_data")
     assert "has changed since" in study.refused("undo")

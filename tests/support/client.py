@@ -133,12 +133,6 @@ def claude(prompt, script, *flags, cwd, env):
     return Run(done.returncode, done.stderr, stream, server.requests)
 
 
-def manage(*arguments, cwd, env):
-    """A subcommand of the client that needs no model, such as `plugin install`."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), _Model) as server:
-        return _run(arguments, cwd, env, server)
-
-
 def offline(port):
     return {
         "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{port}",

@@ -45,6 +45,13 @@ def test_changed_files_are_saved_without_a_handoff(study, event):
     assert "«by-tool.txt», «by-bash.txt»" in study.start(session="s2").model
 
 
+def test_a_handoff_leads_only_until_a_later_session_has_worked(study):
+    study.run("checkpoint", "--summary", "Half way", "--next", "Read Gouldner")
+    assert "Read Gouldner" in study.start().model.splitlines()[1]
+    study.bash("ls")
+    assert "may have done its next step: «Read Gouldner»" in study.start(session="s2").model
+
+
 def test_another_branch_is_pointed_out(study):
     study.commit()
     study.git("switch", "-qc", "a")

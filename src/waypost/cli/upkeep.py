@@ -8,6 +8,7 @@ import click
 
 from waypost.errors import Refusal
 from waypost.evidence import activity
+from waypost.session.locate import lost_markers
 from waypost.store import history
 from waypost.store import repair as mending
 from waypost.store.format import Format
@@ -30,7 +31,7 @@ def log(limit: int, as_json: bool) -> None:
     with reading() as project:
         operations = list(islice(history.newest_first(project.root), limit))
     if as_json:
-        values = {"files": {"__all__": {"changes", "before", "after"}}}
+        values = {"files": {"__all__": {"changes", "scope", "before", "after"}}}
         return echo_json([operation.model_dump(mode="json", exclude=values) for operation in operations])
     undone = {operation.undoes for operation in operations}
     for operation in operations:
@@ -81,7 +82,7 @@ def check(as_json: bool) -> None:
 @click.option("--dry-run", is_flag=True, help="Only say what would change.")
 def repair(dry_run: bool) -> None:
     """Restore damaged files and convert loose ones, keeping the originals."""
-    with opened(project_root()) as project:
+    with opened(project_root(create=bool(lost_markers(".")))) as project:
         mended: set[str] = set()
         # Mending one file can reveal others, as a workspace does its projects.
         while remedies := [remedy for remedy in _remedies(project) if remedy.path not in mended]:
@@ -118,7 +119,10 @@ def schema(name: str | None) -> None:
 
 def _documents(project: Project) -> list[tuple[str, Format[Any]]]:
     documents = project.from_each(lambda workflow: list(workflow.documents(project)))
-    if (project.root / activity.PATH).exists():
+    if not documents:
+        lost = lost_markers(str(project.root))
+        documents = [(path, format) for path in lost if (format := registry.format_of(path))]
+    if documents and (project.root / activity.PATH).exists():
         documents.append((activity.PATH, activity.ACTIVITY))
     return documents
 

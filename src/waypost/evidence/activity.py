@@ -91,6 +91,7 @@ class Run(Model):
     coverage: float | None
     # OWN_TREE, or the linked worktree or other folder where it ran: relative if in the project.
     worktree: str
+    branch: str | None = None
     # For a pass in OWN_TREE: the source as it was tested, or else what had changed already.
     fingerprint: str | None = None
     changed: list[str] = Field(default_factory=list)

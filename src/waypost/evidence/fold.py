@@ -15,6 +15,7 @@ from pydantic import Field, ValidationError
 
 from waypost.evidence.activity import OWN_TREE, Activity, Figure, FileRead, Run, Session, Turn, Wait
 from waypost.evidence.files import is_source
+from waypost.evidence.git import Head
 from waypost.evidence.runs import worktree_of
 from waypost.evidence.tree import Tree
 from waypost.session.journal import FOLDER
@@ -54,7 +55,7 @@ class Fold:
     root: Path
     activity: Activity
     tree: Callable[[], Tree]
-    commit: Callable[[], str | None]
+    head: Callable[[], Head | None]
     own_commands: list[str]
 
     def run(self) -> list[str]:
@@ -75,9 +76,8 @@ class Fold:
         sessions = self.activity.sessions
         if name not in sessions:
             number = 1 + max((session.number for session in sessions.values()), default=0)
-            sessions[name] = Session(
-                id=name, number=number, started=at, last_seen=at, start_commit=self.commit()
-            )
+            commit = head.commit if (head := self.head()) else None
+            sessions[name] = Session(id=name, number=number, started=at, last_seen=at, start_commit=commit)
         return sessions[name]
 
     def _new_lines(self, offsets: dict[str, int]) -> Iterator[tuple[str, _Line]]:
@@ -150,6 +150,7 @@ class Fold:
             session=session.id,
             command=one_line(command.command, 200),
             worktree=worktree_of(self.root, places[0] if moved else places[1]),
+            branch=head.branch if (head := self.head()) else None,
             **{name: getattr(seen, name) for name in _OBSERVED},
         )
         if (run.kind, run.outcome, run.worktree) == ("test", "passed", OWN_TREE):

@@ -24,19 +24,26 @@ def _warn(meter: Meter, event: Event) -> Reply:
     if event.in_subagent:  # It could do nothing about it; the main thread hears at its next call.
         return Reply()
     meter.notice(event)
-    warning = meter.warning()
+    reading = meter.read()
+    reply = Reply(meter.warning(reading, "user"), meter.warning(reading, "model"))
     meter.save()
-    return Reply(warning, warning)
+    return reply
 
 
-def mark(root: str, event: Event, name: str) -> None:
-    """Journal the start or end of a session or turn, with the context figure of that moment."""
+def mark(root: str, event: Event, name: str) -> str:
+    """Journal the start or end of a session or turn, with the context figure of that moment.
+
+    Returns a warning for the user if a turn's last reply crossed a threshold. Telling the model
+    now would make it go on, so it hears at the next prompt.
+    """
     meter = Meter(root, event.session, quick_settings(root)[0])
     meter.notice(event)
     reading = meter.read()
+    warning = meter.warning(reading, "user") if name == "Stop" else ""
     meter.save()
     figure = reading and {key: getattr(reading, key) for key in ("tokens", "window", "assumed", "estimate")}
     journal.append(root, event.session, _KINDS[name], cwd=event.cwd, figure=figure)
+    return warning
 
 
 HANDLERS = {"UserPromptSubmit": on_prompt, "PostToolBatch": on_tools}

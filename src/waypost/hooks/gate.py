@@ -15,20 +15,20 @@ def before_command(root: str, event: Event) -> Reply:
         stage = known.stage_for(event.command)
         if stage is None:
             fault = known.broken.get(event.command)
-            return Reply(
-                problems=[f"/{event.command} has no gate until this is fixed. {fault}"] if fault else []
-            )
+            return _ungated(event, [fault] if fault else [])
         project.settling = True  # The model may run one stage straight after another.
         project.catch_up()
-        pipelines = pipelines_of(project, stage.workflow)
+        pipelines = project.attempt(lambda: pipelines_of(project, stage.workflow))
+        if not pipelines and project.problems:
+            return _ungated(event, project.problems)
         if not pipelines:
             advice = f"/{stage.command} is a stage of {stage.workflow}, which is not set up here. "
             advice += f"Start it with /init-project, or: waypost init {stage.workflow}"
-            return (
-                Reply(problems=project.problems) if project.problems else Reply(f"Waypost: {advice}", advice)
-            )
-        # Only the user can force a strict gate.
-        verdict = pass_gate(pipelines[0], stage, forced=event.typed and "--force" in event.arguments.split())
+            return Reply(f"Waypost: {advice}", advice)
+        words = event.arguments.split()
+        forced = event.typed and "--force" in words  # Only the user can force a strict gate.
+        reason = " ".join(word for word in words if word not in ("--force", "--reason")) if forced else ""
+        verdict = pass_gate(pipelines[0], stage, forced, reason or None)
         project.commit(note=f"{stage.name} started.")
         project.leave_glance(project.summaries())
     problems = [*project.problems, *(fault for fault in known.faults if fault.startswith(f"{stage.file}:"))]
@@ -38,3 +38,7 @@ def before_command(root: str, event: Event) -> Reply:
         return Reply(text, text, problems=problems)
     # A blocked prompt shows its reason to the user; a denied tool call shows it only to the model.
     return Reply("" if event.typed else text, stop=text, problems=problems)
+
+
+def _ungated(event: Event, faults: list[str]) -> Reply:
+    return Reply(problems=[f"/{event.command} has no gate until this is fixed. {fault}" for fault in faults])

@@ -45,12 +45,14 @@ def _answer(name: str, event: Event, root: str | None, libraries: Libraries) -> 
     if name in frequent.HANDLERS:
         return frequent.HANDLERS[name](root, event)
     # The journal line comes first, so that nothing is lost if the libraries are missing.
-    frequent.mark(root, event, name)
+    warning = frequent.mark(root, event, name)
     if not libraries(name == "SessionStart"):
-        return Reply()
+        return Reply(warning)
     from waypost.hooks import sessions
 
-    return sessions.HANDLERS[name](root, event)
+    reply = sessions.HANDLERS[name](root, event)
+    reply.user = f"{reply.user}\n{warning}".strip()
+    return reply
 
 
 def _command(event: Event, root: str | None, libraries: Libraries) -> Reply:

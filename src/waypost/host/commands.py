@@ -1,6 +1,7 @@
 """Where Claude Code keeps slash commands and skills."""
 
 import os
+import re
 
 PLUGIN = "waypost"
 LARGEST = 1024 * 1024
@@ -65,10 +66,15 @@ def may_be_stage(root: str, command: str) -> bool:
     """A cheap look, with no YAML parser, that is never wrong when it says no."""
     name = command.removeprefix(f"{PLUGIN}:")
     for file in command_files(root):
-        head = frontmatter_of(file.read())
-        if b"waypost" in head.lower() and (file.name == name or name.encode() in head):
-            return True
+        if file.name == name or file.path.endswith("SKILL.md"):  # A skill can rename itself.
+            head = frontmatter_of(file.read())
+            if (file.name == name or name.encode() in head) and has_our_key(head):
+                return True
     return False
+
+
+def has_our_key(text: bytes) -> bool:
+    return re.search(rb"(?im)(?:^|[{,])[ \t]*[\"']?waypost[\"']?[ \t]*:", text) is not None
 
 
 def frontmatter_of(content: bytes) -> bytes:

@@ -44,6 +44,12 @@ def marked(root: str, marker: str) -> bool:
     return all(key in content for key in MARKERS[marker])
 
 
+def lost_markers(folder: str) -> list[str]:
+    """The state files that were deleted from this folder and still have a good copy."""
+    copies = (marker for marker in MARKERS if os.path.isfile(os.path.join(folder, LOCAL, "good", marker)))
+    return [marker for marker in copies if not os.path.lexists(os.path.join(folder, marker))]
+
+
 def find_root(*starts: str) -> str | None:
     """The nearest project at or above the first of these folders that lies in one."""
     for start in filter(None, starts):

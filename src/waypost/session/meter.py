@@ -45,7 +45,7 @@ class Meter:
         if event.source == "compact":
             # The client may not have written the boundary row yet.
             size = os.path.getsize(event.transcript) if os.path.isfile(event.transcript) else 0
-            self._facts.update(compacted_at=size, warned=0)
+            self._facts.update(compacted_at=size, user=0, model=0)
 
     @property
     def has_transcript(self) -> bool:
@@ -55,7 +55,7 @@ class Meter:
         usage = last_usage(self._facts.get("transcript", ""), self._facts.get("compacted_at", 0))
         if usage.tokens is None:
             if usage.compacted:
-                self._facts["warned"] = 0
+                self._facts.update(user=0, model=0)
             return None
         if usage.tokens > _SMALL_WINDOW:
             self._facts["large"] = True
@@ -63,17 +63,14 @@ class Meter:
         window = known or (_LARGE_WINDOW if self._facts.get("large") else _SMALL_WINDOW)
         return Reading(usage.tokens, window, assumed=not known, estimate=usage.compacted)
 
-    def warning(self) -> str:
-        """A message when a threshold has just been crossed, and otherwise nothing."""
-        reading = self.read()
+    def warning(self, reading: Reading | None, audience: str) -> str:
+        """A message when a threshold has been crossed that this audience hasn't heard of."""
         if reading is None:
             return ""
         status = self._limits.status(reading.fraction)
-        level = _LEVELS.index(status)
-        warned = min(
-            self._facts.get("warned", 0), _LEVELS.index(self._limits.status(reading.fraction / _REARM))
-        )
-        self._facts["warned"] = max(level, warned)
+        level, floor = _LEVELS.index(status), _LEVELS.index(self._limits.status(reading.fraction / _REARM))
+        warned = min(self._facts.get(audience, 0), floor)
+        self._facts[audience] = max(level, warned)
         if level <= warned:
             return ""
         advice = "now" if status == "CRITICAL" else "at the next good stopping point"

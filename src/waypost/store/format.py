@@ -48,8 +48,9 @@ class Format(Generic[M]):
     tighten: Callable[[Json], Json] = lambda raw: raw
     # Dotted paths that are measured, not decided: undo keeps them, a merge takes the later side's.
     bookkeeping: Sequence[str] = ()
-    # Given an ancestor and two clones' documents: changes that merge cleanly but contradict.
-    clashes: Callable[[Json, Json, Json], Iterable[str]] = lambda *_: ()
+    # A top-level key, and the values whose meaning depends on it, by field. A change to the key
+    # can be neither merged with a change to those nor undone after one.
+    scope: tuple[str, Callable[[Json], Mapping[str, Json]]] = ("", lambda _: {})
     updated_key: str = ""  # A top-level Time field that the store sets on every change.
     backup: str = ""  # A file that receives the previous content on every write.
 
@@ -79,6 +80,15 @@ class Format(Generic[M]):
 
     def breaches(self, path: str, document: M) -> list[str]:
         return [f"{path}: {name} {complaint.rstrip('.')}." for name, complaint in self.rules(document)]
+
+    def in_scope(self, before: Json, after: Json) -> Mapping[str, Json]:
+        """The values that depend on the scope's key, if that differs between the two documents."""
+        key, values = self.scope
+        return values(after) if key and before[key] != after[key] else {}
+
+    def changed_in_scope(self, values: Mapping[str, Json], raw: Json) -> list[str]:
+        now = self.scope[1](raw) if values else {}
+        return [name for name in {**values, **now} if values.get(name) != now.get(name)]
 
     def is_bookkeeping(self, keys: Sequence[str]) -> bool:
         dotted = ".".join(keys) + "."

@@ -4,9 +4,11 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from pydantic import Field
+
 from waypost.session.locate import LOCAL, inside
 from waypost.store.changes import Change
-from waypost.store.format import Format, decode, encode
+from waypost.store.format import Format, Json, decode, encode
 from waypost.store.model import Model, Time
 
 FOLDER = f"{LOCAL}/history"
@@ -16,9 +18,10 @@ KEPT = 200  # Of deliberate operations, and as many again of bookkeeping.
 class FileChange(Model):
     path: str
     format: str = ""  # Empty for a plain text file.
-    fields: list[str] = []  # noqa: RUF012 (pydantic copies defaults)
+    fields: list[str] = Field(default_factory=list)
     # Only deliberate operations carry values: the changes, or for a whole file its two texts.
     changes: list[Change] | None = None
+    scope: dict[str, Json] = Field(default_factory=dict)  # See Format.scope.
     before: str | None = None
     after: str | None = None
 
@@ -31,7 +34,7 @@ class Operation(Model):
     deliberate: bool = False
     note: str = ""
     undoes: int | None = None
-    files: list[FileChange] = []  # noqa: RUF012
+    files: list[FileChange] = Field(default_factory=list)
 
 
 _OPERATION = Format("operation", "history/*.json", Operation)

@@ -7,6 +7,7 @@ from typing import Any
 
 from waypost.store.format import Format, Invalid, Json
 from waypost.store.model import parse_time
+from waypost.text import listed
 
 ABSENT: Json = object()
 _BASE, _OURS, _THEIRS = range(3)
@@ -24,8 +25,10 @@ def merge(format: Format[Any], path: str, base: Json, ours: Json, theirs: Json) 
     known = {
         breach for side in (ours, theirs) for breach in format.breaches(path, format.validate(path, side))
     }
-    if base is not ABSENT and (clashes := list(format.clashes(base, ours, theirs))):
-        return Merge([base, ours, theirs], [f"{path}: {clash}" for clash in clashes])
+    for moved, other in () if base is ABSENT else ((ours, theirs), (theirs, ours)):
+        if moved != other and (names := format.changed_in_scope(format.in_scope(moved, base), other)):
+            clash = f"{path}: one side changed {format.scope[0]} while the other worked on {listed(names)}."
+            return Merge([base, ours, theirs], [clash])
     later = _THEIRS if _time(theirs, format.updated_key) > _time(ours, format.updated_key) else _OURS
     # Measurements from two sides may not add up; then all of them come from the later one.
     for only_later in (False, True):

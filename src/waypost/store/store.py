@@ -13,6 +13,7 @@ from waypost.store import atomic, history
 from waypost.store.changes import carry, differences
 from waypost.store.format import REPAIR, Format, Invalid, Json, M, decode, encode
 from waypost.store.history import FileChange, Operation
+from waypost.store.model import now
 
 GOOD = f"{LOCAL}/good"
 ORIGINALS = f"{LOCAL}/originals"
@@ -69,6 +70,8 @@ class Store:
     def create(self, format: Format[M], path: str, model: M) -> M:
         if self.exists(path):
             raise Refusal(f"{path} already exists and is left alone. Move it away first.")
+        if earlier := self.read(f"{GOOD}/{path}"):  # The only copy left of a file that was deleted.
+            self._files[f"{ORIGINALS}/{path}.{now():%Y%m%dT%H%M%S%f}"] = earlier
         self._documents[path] = _Document(format, model)
         return model
 
@@ -174,7 +177,8 @@ def _describe(path: str, old: _Document, new: _Document, deliberate: bool) -> Fi
         return change
     changes = list(differences(old.stored, new.stored))
     change.fields = list(dict.fromkeys(".".join(c.keys[:3]) or "entries" for c in changes))
-    change.changes = changes if deliberate else None
+    if deliberate:
+        change.changes, change.scope = changes, dict(old.format.in_scope(old.stored, new.stored))
     return change
 
 

@@ -51,7 +51,9 @@ def _reverse(store: Store, change: FileChange, format: Format[Any] | None) -> li
             for c in later
             if not format.is_bookkeeping(c.keys) and c.after not in ([[]], [{}])
         ]
-    since = take_back(raw, change.changes, format.is_bookkeeping)
+    since = format.changed_in_scope(change.scope, raw) or take_back(
+        raw, change.changes, format.is_bookkeeping
+    )
     if not since:
         store.revise(format, path, raw)
     return since

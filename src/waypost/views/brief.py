@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from datetime import datetime
 
 from jinja2 import ChoiceLoader, DictLoader, TemplateError
 from jinja2.sandbox import SandboxedEnvironment
@@ -31,6 +32,8 @@ def brief(project: Project, summaries: list[Summary]) -> str:
     facts: dict[str, Json] = {
         "workflows": [summary.as_json() | {"package": summary.package} for summary in summaries],
         "handoff": handoff and {"blockers": [], **handoff.model_dump(mode="json")},
+        "handoff_is_fresh": handoff
+        and not project.attempt(lambda: _worked_since(project, handoff.timestamp)),
         "decisions": overview.decisions(logbooks, 6),
         "git": overview.since(project, handoff),
         "context": overview.context(project),
@@ -39,6 +42,10 @@ def brief(project: Project, summaries: list[Summary]) -> str:
     }
     budget = project.settings.brief.max_chars
     return project.attempt(lambda: _own(project, facts, budget)) or _fit(environment(), facts, budget)
+
+
+def _worked_since(project: Project, moment: datetime) -> bool:
+    return any(s.started > moment and s.operations for s in project.activity.sessions.values())
 
 
 def _own(project: Project, facts: dict[str, Json], budget: int) -> str | None:

@@ -160,7 +160,7 @@ class Project:
             self.root,
             self.activity,
             lambda: self.tree,
-            lambda: self.head.commit if self.head else None,
+            lambda: self.head,
             own_commands,
         )
         for path in fold.run():

@@ -10,7 +10,7 @@ from typing import TypeVar
 import click
 
 from waypost.errors import Refusal
-from waypost.session.locate import NO_PROJECT, find_root
+from waypost.session.locate import NO_PROJECT, find_root, lost_markers
 from waypost.text import printable
 from waypost.workflows.project import Project, open_project
 
@@ -58,7 +58,10 @@ def project_root(create: bool = False) -> Path:
     """The project that the current folder is in. With `create`, the folder itself if there is none."""
     root = find_root(os.getcwd())
     if root is None and not create:
-        raise Refusal(NO_PROJECT)
+        lost = " and ".join(lost_markers(os.getcwd()))
+        raise Refusal(
+            f"{lost} is missing. To restore the last good copy: waypost repair" if lost else NO_PROJECT
+        )
     return Path(root or os.getcwd()).resolve()
 
 

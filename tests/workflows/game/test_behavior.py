@@ -69,7 +69,7 @@ def test_style_follows_time_hints_and_accuracy(misses, hints, seconds, style):
         Result(
             question="Q",
             answer="A",
-            tier="incorrect" if n < misses else "correct",
+            tier="incorrect" if 4 - n < misses else "correct",
             hints=n < hints,
             response_time=seconds,
         )
@@ -81,7 +81,10 @@ def test_style_follows_time_hints_and_accuracy(misses, hints, seconds, style):
 
 def test_the_style_sets_the_difficulty_once_there_are_five_answers(game):
     game.answer("incorrect", "incorrect", "incorrect", "partial")
-    assert "Difficulty for a balanced player" in game.run("game", "guide").out
+    assert "for the balanced style" in game.run("game", "guide").out
 
     game.answer("partial")
-    assert "Difficulty for a struggling player: Ask about one fact" in game.run("game", "guide").out
+    assert "for the struggling style: Ask about one fact" in game.run("game", "guide").out
+
+    game.answer("incorrect", "correct", "correct", "correct")
+    assert "for the balanced style" in game.run("game", "guide").out

@@ -64,7 +64,8 @@ def test_the_deep_dive_needs_three_different_discoveries_whose_evidence_still_ex
 
 
 @pytest.mark.parametrize(
-    "evidence", ["../outside.py", "link.py", "link.py:3", "missing.py", ".", STATE, "a" * 300]
+    "evidence",
+    ["../outside.py", "link.py", "link.py:3", "missing.py", "prices.py:9999", ".", STATE, "a" * 300],
 )
 @pytest.mark.parametrize("verb", [("discover", "Fact"), ("knowledge", "--add", "Fact")])
 def test_evidence_must_be_a_path_of_the_project(game, verb, evidence):

@@ -56,7 +56,8 @@ def test_nothing_that_the_player_looks_at_gives_the_bug_away(planted):
     )
     assert planted.at(HUNT).git("diff", "HEAD") == ""
     assert planted.at(HUNT).git("rev-list", "--count", "HEAD") == "1"
-    assert "adds instead" in planted.run("game", "knowledge").out
+    assert "adds instead" not in planted.run("game", "knowledge").out
+    assert "adds instead" in planted.run("game", "knowledge", "--bug").out
 
 
 def test_a_failure_before_the_planting_or_in_the_own_tree_is_no_evidence(started):

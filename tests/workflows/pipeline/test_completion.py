@@ -105,11 +105,29 @@ def test_a_changed_report_makes_all_that_rests_on_it_stale_until_changed_back(st
     assert stale(study) == []
 
 
-def test_redoing_a_stale_stage_with_the_same_result_clears_what_follows(study):
+def test_each_stale_stage_is_confirmed_by_itself(study):
     work_through(study, "find_lens")
     study.write("analysis/patterns/report.md", "Revised")
     work(study, "find_theory")
+    assert stale(study) == ["find_lens"]
+    study.run("stage", "complete", "find_lens")
     assert stale(study) == []
+
+
+def test_a_start_can_be_cancelled(study):
+    work(study, "explore_data")
+    before = study.read("state.json")["workflow"]
+    for stage in STAGES[:2]:
+        study.run("stage", "start", stage)
+        study.run("stage", "cancel", stage)
+    assert study.read("state.json")["workflow"] == before
+    assert "not in progress" in study.refused("stage", "cancel", "find_lens")
+
+
+def test_after_a_skip_the_next_action_is_the_stage_that_was_skipped(study):
+    work(study, "explore_data")
+    study.type("find-theory")
+    assert study.start().model.startswith("Next (research): /hunt-patterns, which find_theory needs.")
 
 
 def test_deleting_an_output_or_resetting_a_stage_makes_dependants_stale(study):

@@ -34,8 +34,9 @@ def test_strict_mode_stops_the_command_and_changes_nothing(study):
 
 def test_the_user_can_force_a_strict_gate(study):
     strict(study)
-    assert not study.type("waypost:find-theory", "agency --force").stop
+    assert not study.type("waypost:find-theory", "--force due tomorrow").stop
     assert kinds(study) == ["override"]
+    assert study.read("state.json")["decisions"][0]["why"] == "due tomorrow"
 
 
 def test_off_mode_still_keeps_the_books(study):

@@ -25,7 +25,7 @@ def test_globs_complete_and_go_stale(ship):
     ship.stop()
     assert record(ship, "spec", STATE)["outputs"] == ["docs/a.md"]
     assert record(ship, "build", STATE)["outputs"] == ["src/deep/app.py"]
-    ship.write("docs/a.md", "Changed")
+    ship.write("docs/b.md", "Another")
     assert stale(ship) == ["build"]
     assert "Stale: build" in ship.start().model
 
@@ -79,6 +79,7 @@ def test_a_stage_with_no_conditions_is_closed_by_hand(folder):
     folder.stop()
     assert "waypost stage complete approve" in folder.run("status").out
     assert "completed" in folder.run("stage", "complete", "approve").out
+    assert flags(folder) == {"approve": []}
 
 
 def test_skills_subfolders_and_the_users_own_folder_define_stages(folder):

@@ -51,6 +51,18 @@ def test_other_words_another_order_and_nothing_at_all_are_not(quote):
     assert not occurs(quote, plain(INTERVIEW))
 
 
+@pytest.mark.parametrize("quote", ["I can", "5 hours", "work 12", "0.2"])
+def test_part_of_a_negation_or_a_number_is_not_the_quote(quote):
+    assert not occurs(quote, plain("I can’t work 12.5 hours at -0.2"))
+
+
+def test_the_gate_says_that_evidence_went_uncounted(study):
+    audit(
+        study, claim("C1", ("supports", "data/ada.txt", "I left"), ("challenges", "data/ada.txt", "I staid"))
+    )
+    assert "could not count 1" in study.type("verify-claims").model
+
+
 def test_an_elision_does_not_reach_across_the_file():
     source = plain("I loved the team. " + "Filler. " * 400 + "I loved little. I hated the bonus.")
     assert not occurs("I loved the team … the bonus", source)

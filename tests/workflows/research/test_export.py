@@ -2,7 +2,7 @@ import json
 import zipfile
 
 from tests.support.study import work_through
-from waypost.workflows.research.export import Anonymiser
+from waypost.workflows.research.anonymiser import Anonymiser
 
 
 def exported(study):
@@ -30,6 +30,16 @@ def test_names_are_replaced_in_outputs_claims_decisions_and_file_names(study):
 
 def test_the_longest_name_wins_and_a_replacement_is_not_replaced_again():
     assert Anonymiser({"Ann": "Bo", "Ann Lee": r"\1", "Bo": "Cy"}).text("Ann Lee, Ann, Bo") == r"\1, Bo, Cy"
+
+
+def test_accents_and_punctuation_hide_no_name_and_a_lone_surname_is_pointed_out(study):
+    study.write("a.md", "01_maria_lopez.txt, Sean OBrien, St Anne’s, café. López agreed.")
+    study.run("stage", "complete", "explore_data", "--output", "a.md")
+    for real, replacement in (("María López", "N1"), ("Seán O'Brien", "N2"), ("St. Anne's", "Site")):
+        study.run("metadata", "--anonymize", real, replacement)
+    files, said = exported(study)
+    assert files["a.md"] == "01_N1.txt, N2, Site, café. López agreed."
+    assert "remains: «lopez» in a.md" in said and said.count("remains") == 1
 
 
 def test_what_cannot_be_anonymised_is_left_out_and_said(study):

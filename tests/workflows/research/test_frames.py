@@ -76,7 +76,8 @@ def test_list_and_compare_show_every_frame(study):
         "Frame 1 (archived), 4 stages completed: «When pay insults»",
         "Frame 2 (active), 0 stages completed: «Equity»",
     ]
-    assert "frame 1: Agency theory\n                     frame 2: Equity" in study.run("frame", "compare").out
+    first, second = study.run("frame", "compare").out.split("Frame 2")
+    assert "Agency theory" in first and "Equity" in second and "not audited" in second
 
 
 @pytest.mark.parametrize(

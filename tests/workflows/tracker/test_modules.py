@@ -46,7 +46,7 @@ def test_a_module_completes_on_a_passing_run(coding):
     assert "Next: /next-step starts module b" in finish(coding, "a").out
     module, master = state(coding, "module_a"), state(coding)
     assert module["tests"] == {"total": 4, "passing": 3, "failing": 0, "skipped": 1}
-    assert (module["status"], module["evidence"]) == ("completed", "pytest passed, 3 of 4")
+    assert (module["status"], module["evidence"]) == ("completed", "pytest passed, 3 of 4, in «pytest»")
     assert (master["modules_complete"], master["current_module"], master["tests_total"]) == (["a"], None, 4)
     assert (faults(coding), item(coding, "a")["flags"]) == ([], [])
 

@@ -47,8 +47,8 @@ def _claim(name: str, text: str, *evidence: tuple[str, str]) -> str:
 
 def _research(player: Player) -> None:
     player.narrate("1. A researcher asks why a bonus drove out a warehouse's best pickers")
-    player.waypost("init research --name 'Bonus study'")
     player.new_session("monday")
+    player.waypost("init research --name 'Bonus study'")
     player.quiet = True
     player.write("data/picker-7.txt", _INTERVIEW)
     player.read("data/picker-7.txt", 2000)

@@ -43,7 +43,8 @@ def style(results: Sequence[Result]) -> Style:
     right, hints = accuracy(results), _mean([result.hints for result in results])
     seconds = _response_time(results)
     fast, slow = seconds is not None and seconds < FAST, seconds is not None and seconds >= SLOW
-    if hints >= 1 or right < (0.65 if slow else 0.5):
+    recovered = all(_CREDIT[result.tier] == 1 and not result.hints for result in results[-3:])
+    if (hints >= 1 or right < (0.65 if slow else 0.5)) and not recovered:
         return "struggling"
     if slow and hints <= 0.2 and right >= 0.8:
         return "methodical"

@@ -9,7 +9,7 @@ from waypost.evidence.files import is_source, list_files
 from waypost.evidence.git import git
 from waypost.evidence.survey.paths import is_test
 from waypost.evidence.tree import Tree
-from waypost.text import listed
+from waypost.text import listed, quoted
 from waypost.workflows.game.knowledge import HUNT, PlantedBug, load_knowledge
 from waypost.workflows.project import Project
 
@@ -79,14 +79,17 @@ def objection(project: Project) -> str | None:
         return "a planted bug (waypost game hunt start, then waypost game hunt plant)"
     runs = [run for run in project.activity.runs if (run.kind, run.worktree) == ("test", HUNT)]
     runs = [run for run in runs if run.at >= planted.planted_at]
-    if not any(run.outcome == "failed" for run in runs):
-        return f"a failing test run in {HUNT}, to show the bug"
+    failed = [run for run in runs if run.outcome == "failed"]
+    if not failed:
+        doubt = " (tests that pass there may be loading an installed copy of the code)" if runs else ""
+        return f"a failing test run in {HUNT}, to show the bug{doubt}"
     changed = _paths(_run(folder, "diff", "--name-only", "--no-renames", "-z", planted.commit, "--"))
     new = set(list_files(folder)) - set(_paths(_run(folder, "ls-files", "-z")))
     if tests := sorted(filter(is_test, {*changed, *new})):
         return f"its test files as they were, but these differ in {HUNT}: {listed(tests)}"
     if runs[-1].outcome != "passed" or not any(map(is_source, changed)):
-        return f"a fix to the source in {HUNT}, and then a passing test run there"
+        command = quoted(failed[0].command)
+        return f"a fix to the source in {HUNT}, and then a passing test run there, of {command}"
     if Tree(folder, remember=False).changed_after(runs[-1].at.timestamp()):
         return f"a new test run in {HUNT}, where files changed after the last one"
     return None

@@ -9,6 +9,7 @@ from waypost.errors import Refusal
 from waypost.session.locate import is_state
 from waypost.store.format import Format
 from waypost.store.model import AnyCase, Time, added
+from waypost.text import counted
 from waypost.workflows.game.models import FOLDER, Camel, Tier
 from waypost.workflows.project import Project
 
@@ -63,6 +64,9 @@ def cite(project: Project, typed: str) -> str:
         raise Refusal(
             f"{typed} is not a file or folder of this project. Give the evidence as PATH or PATH:LINE."
         )
+    file, first = project.path(path), int(lines[1:].partition("-")[0][:9] or 0)
+    if first and file.is_file() and first > (length := project.hashes.of(path, file.stat())[1]):
+        raise Refusal(f"{path} has {counted(length, 'line')}, so line {first} can't be the evidence.")
     return path + lines
 
 

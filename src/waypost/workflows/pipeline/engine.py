@@ -45,9 +45,21 @@ class Pipeline:
         return patterns
 
     def products(self, name: str) -> Digests:
-        """A stage's recorded outputs, as they are now."""
+        """A completed stage's outputs as they are now, with any file that its globs have gained."""
         record = self.record(name)
-        return self.files.all_matching(record.outputs) if record.done else {}
+        if not record.done:
+            return {}
+        recorded, declared = (
+            self.files.all_matching(p) for p in (record.outputs, self.patterns(self.stages[name]))
+        )
+        return declared if recorded.keys() <= declared.keys() else recorded
+
+    def foundations(self, stage: Stage) -> list[str]:
+        """Every stage that this one rests on, directly or not, in order."""
+        needed = set(stage.requires)
+        for other in reversed(self.stages.values()):
+            needed.update(other.requires if other.name in needed else ())
+        return [name for name in self.stages if name in needed]
 
     def staleness(self) -> dict[str, str]:
         """Why each stale stage is stale. Stages come in order, so a cause travels down in one pass."""
@@ -63,12 +75,13 @@ class Pipeline:
             if evidence.outputs and not products[stage.name]:
                 return f"{listed(list(evidence.outputs), 3)} is missing or empty"
             for name in stage.requires:
-                then, now = evidence.built_on.get(name), products[name]
-                if then is None and self.record(name).done:
+                if name not in evidence.built_on and self.record(name).done:
                     return f"{name} was completed after it"
-                if then is not None and not self.record(name).done:
+            for name, then in evidence.built_on.items():
+                now = products.get(name, then)
+                if name in self.stages and not self.record(name).done:
                     return f"{name} was reset"
-                if then is not None and then != now:
+                if then != now:
                     return f"{listed([p for p in then | now if then.get(p) != now.get(p)], 3)} changed"
         return next((f"it rests on {name}, which is stale" for name in stage.requires if name in stale), None)
 
@@ -118,7 +131,7 @@ class Pipeline:
             owner = sessions.get(record.attempt.session)
             left = owner is None or owner.ended or owner.id == self.project.session_id
             if left and self.files.all_matching(self.patterns(stage)) == record.attempt.found:
-                record.status, record.attempt = "completed", None
+                record.cancel()
 
     def lacking(self, stage: Stage, patterns: list[str] | None = None) -> list[str]:
         """What a stage still needs before it can complete."""
@@ -143,7 +156,7 @@ class Pipeline:
     def complete(self, stage: Stage, patterns: list[str] | None = None, override: str | None = None) -> None:
         record = self.record(stage.name)
         outputs = self.files.all_matching(self.patterns(stage) if patterns is None else patterns)
-        built_on = {name: self.products(name) for name in stage.requires if self.record(name).done}
+        built_on = {name: self.products(name) for name in self.foundations(stage) if self.record(name).done}
         record.status, record.completed_at, record.outputs = "completed", self.project.now, list(outputs)
         record.evidence = Evidence(outputs=outputs, built_on=built_on)
         record.override = override or (record.attempt.override if record.attempt else None)

@@ -9,7 +9,7 @@ import yaml
 from frontmatter.default_handlers import YAMLHandler
 
 from waypost.errors import Refusal
-from waypost.host.commands import CommandFile, frontmatter_of
+from waypost.host.commands import CommandFile, frontmatter_of, has_our_key
 from waypost.store.format import Json
 from waypost.text import one_line
 from waypost.workflows.pipeline.definitions import NAME, Stage, stage_name
@@ -21,7 +21,6 @@ _PROSE = re.compile(
     r"^((?:description|title): +(?=\w[^\n]*: )|argument-hint: +(?=\[))([^\r\n]*)",
     re.IGNORECASE | re.MULTILINE,
 )
-_MENTION = re.compile(rb"(?:^|[{,])[ \t]*[\"']?waypost[\"']?[ \t]*:", re.IGNORECASE | re.MULTILINE)
 
 
 def read_frontmatter(file: str, content: bytes) -> dict[str, Json]:
@@ -58,9 +57,9 @@ def _mapping(value: Json) -> dict[str, Json]:
 def read_stage(file: CommandFile, shown: str) -> Stage | None:
     """The stage that a command defines, if it defines one."""
     content = file.read()
-    if b"\0" in content and _MENTION.search(content.replace(b"\0", b"")):
+    if b"\0" in content and has_our_key(content.replace(b"\0", b"")):
         raise Refusal(f"{shown}: is not UTF-8 text. Save it as UTF-8.")
-    if not _MENTION.search(frontmatter_of(content)):
+    if not has_our_key(frontmatter_of(content)):
         return None
     keys = read_frontmatter(shown, content)
     metadata = _mapping(keys.get("metadata"))
@@ -73,7 +72,7 @@ def read_stage(file: CommandFile, shown: str) -> Stage | None:
     tests = block.get("tests") or "false"
     if not isinstance(tests, str) or tests.lower() not in ("true", "false", "yes", "no"):
         raise Refusal(f"{where}.tests must be true or false.")
-    named = keys.get("name") if file.path.endswith("SKILL.md") or file.origin == "plugin" else None
+    named = keys.get("name") if file.path.endswith("SKILL.md") else None
     return Stage(
         workflow=_name(f"{where}.workflow", block.get("workflow")),
         name=stage_name(_name(f"{where}.stage", block.get("stage"))),

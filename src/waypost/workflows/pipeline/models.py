@@ -23,7 +23,7 @@ class Attempt(Model):
 
 class Evidence(Model):
     outputs: Digests
-    built_on: dict[str, Digests]  # Each prerequisite's outputs, as they were.
+    built_on: dict[str, Digests]  # The outputs of every stage that it rests on, as they were.
 
 
 class Record(Model):
@@ -38,6 +38,10 @@ class Record(Model):
     def done(self) -> bool:
         """A rerun leaves the earlier completion standing."""
         return self.status == "completed" or (self.status == "in_progress" and self.completed_at is not None)
+
+    def cancel(self) -> None:
+        """Go back to how things stood before the start."""
+        self.status, self.attempt = "completed" if self.done else "pending", None
 
     def clear(self) -> None:
         for name, field in type(self).model_fields.items():

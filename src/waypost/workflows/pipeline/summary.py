@@ -35,7 +35,7 @@ def _item(pipeline: Pipeline, stage: Stage, stale: dict[str, str]) -> Item:
     flags = {
         "stale": stage.name in stale,
         "blocked": record.status == "pending" and waiting,
-        "unverified": record.done and (record.evidence is None or _asks_in_vain(stage, record.outputs)),
+        "unverified": record.done and (record.evidence is None or (stage.outputs and not record.outputs)),
         "overridden": record.override or (record.attempt and record.attempt.override),
     }
     if stage.name in stale:
@@ -52,10 +52,6 @@ def _item(pipeline: Pipeline, stage: Stage, stale: dict[str, str]) -> Item:
         stage.requires,
         detail,
     )
-
-
-def _asks_in_vain(stage: Stage, outputs: list[str]) -> bool:
-    return not (outputs or (stage.tests and not stage.outputs))
 
 
 def _current(pipeline: Pipeline, stale: dict[str, str]) -> Stage | None:
@@ -79,8 +75,11 @@ def _next(pipeline: Pipeline, stage: Stage | None, stale: dict[str, str]) -> str
         return f"/{stage.command}" + (f" again, because {stale[stage.name]}." if stage.name in stale else "")
     lacking = pipeline.lacking(stage)
     if lacking:
-        skipped = " ".join(pipeline.obstacles(stage, stale))
-        return f"Continue {stage.name} (/{stage.command}): {'; '.join(lacking)}. {skipped}".strip()
+        onward = f"Continue {stage.name} (/{stage.command}): {'; '.join(lacking)}."
+        skipped = (n for n in pipeline.foundations(stage) if n in stale or not pipeline.record(n).done)
+        if pipeline.obstacles(stage, stale) and (first := next(skipped, None)):
+            return f"/{pipeline.stages[first].command}, which {stage.name} needs. Then: {onward}"
+        return onward + f" To keep the earlier result: waypost stage cancel {stage.name}" * record.done
     if record.attempt and (stage.outputs or stage.tests):
         return f"{stage.name} has its evidence, and completes when the turn ends."
     return f"Finish {stage.name} (/{stage.command}), then run: waypost stage complete {stage.name}"

@@ -1,6 +1,7 @@
 """`waypost stage`."""
 
 import posixpath
+from itertools import takewhile
 
 import click
 
@@ -25,7 +26,7 @@ _workflow = click.option(
 
 @click.group()
 def stage() -> None:
-    """Show, start, complete or reset a stage."""
+    """Show, start, complete, cancel or reset a stage."""
 
 
 @stage.command()
@@ -37,7 +38,8 @@ def show(name: str, workflow: str | None, as_json: bool) -> None:
     with reading() as project:
         pipeline, found = locate(project, name, workflow)
         shown, stale = pipeline.files.shown, pipeline.staleness()
-        earlier = [other for other in pipeline.stages if other != found.name and pipeline.record(other).done]
+        before = takewhile(lambda other: other != found.name, pipeline.stages)
+        earlier = [other for other in before if pipeline.record(other).done]
         inputs = {other: [shown(path) for path in pipeline.record(other).outputs] for other in earlier}
         outputs = [shown(pattern) for pattern in pipeline.patterns(found)]
         status, lacking = pipeline.record(found.name).status, pipeline.lacking(found)
@@ -113,4 +115,19 @@ def reset(name: str, workflow: str | None) -> None:
         pipeline, found = locate(project, name, workflow)
         pipeline.record(found.name).clear()
         project.say(f"{found.name} is pending again; its files are untouched.")
+        project.focus = pipeline.name
+
+
+@stage.command()
+@click.argument("name")
+@_workflow
+def cancel(name: str, workflow: str | None) -> None:
+    """Take back a stage's start. An earlier completion stands."""
+    with writing() as project:
+        pipeline, found = locate(project, name, workflow)
+        record = pipeline.record(found.name)
+        if record.status != "in_progress":
+            raise Refusal(f"{found.name} is {record.status}, not in progress.")
+        record.cancel()
+        project.say(f"{found.name} is {record.status} again.")
         project.focus = pipeline.name

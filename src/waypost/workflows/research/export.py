@@ -3,53 +3,17 @@
 import io
 import json
 import re
-import unicodedata
 import zipfile
 from dataclasses import dataclass, field
 
 from waypost.errors import Refusal
-from waypost.store.format import Json, decode, encode
+from waypost.store.format import decode, encode
 from waypost.text import one_line
 from waypost.workflows.pipeline.engine import Pipeline
 from waypost.workflows.research import frames, stages
+from waypost.workflows.research.anonymiser import Anonymiser
 from waypost.workflows.research.claims import LARGEST_SOURCE, audit
-from waypost.workflows.research.quotes import SPACED_LETTER
 from waypost.workflows.research.studies import Study
-
-
-class Anonymiser:
-    """Replaces whole names in any letter case, the longest first and in one pass."""
-
-    def __init__(self, rules: dict[str, str]) -> None:
-        names = sorted((name for name in rules if name.strip()), key=len, reverse=True)
-        self._replacements = [rules[name] for name in names]
-        self._pattern = re.compile(
-            "|".join(f"({_spellings(name)})" for name in names) or "(?!)", re.IGNORECASE
-        )
-        self.replaced = 0
-
-    def text(self, text: str) -> str:
-        text, count = self._pattern.subn(
-            lambda match: self._replacements[(match.lastindex or 1) - 1], unicodedata.normalize("NFC", text)
-        )
-        self.replaced += count
-        return text
-
-    def data(self, value: Json) -> Json:
-        if isinstance(value, dict):
-            return {self.text(key): self.data(item) for key, item in value.items()}
-        if isinstance(value, list):
-            return list(map(self.data, value))
-        return self.text(value) if isinstance(value, str) else value
-
-
-def _spellings(name: str) -> str:
-    """Also as a file name spells it (`ada_byrne`), and across a wrapped or quoted line."""
-    words = re.split(r"[\s_-]+", unicodedata.normalize("NFC", name.strip()))
-    body = r"[\s_.*>-]{0,40}".join(re.sub("['’]", "['’]", re.escape(word)) for word in words if word)
-    before = f"(?<!{SPACED_LETTER})" if re.match(SPACED_LETTER, name.strip()) else ""
-    after = f"(?!{SPACED_LETTER})" if re.match(SPACED_LETTER, name.strip()[-1]) else ""
-    return before + (body or re.escape(name)) + after
 
 
 @dataclass
@@ -79,6 +43,14 @@ class Bundle:
             return json.dumps(self.anonymiser.data(decode("", text.encode())), ensure_ascii=False)
         except Refusal:
             return self.anonymiser.text(text)
+
+    def remnants(self) -> dict[str, list[str]]:
+        """Each word of a real name that is still there, with its files."""
+        found: dict[str, list[str]] = {}
+        for name, content in self.files.items():
+            for word in sorted(self.anonymiser.remnants(f"{name} {content.decode()}")):
+                found.setdefault(word, []).append(name)
+        return found
 
     def zipped(self) -> bytes:
         buffer = io.BytesIO()
@@ -135,7 +107,7 @@ def _cover(pipeline: Pipeline, study: Study, left_out: list[str]) -> str:
     lines += ["", "`claims.json` has each claim's evidence; `rejected` says why a quote was not counted."]
     lines += ["`frames.json` has every frame that was tried.", "", "## Decision trail", ""]
     for decision in state.trail():
-        why = f" Why: {decision.why}" if decision.why else ""
+        why = f" (why: {decision.why})" if decision.why else ""
         lines.append(one_line(f"- {(decision.timestamp or 'undated')[:10]}: {decision.text}{why}"))
     lines += ["", "## Left out", "", *(f"- {line}" for line in left_out)] if left_out else []
     return "\n".join(lines) + "\n"

@@ -19,7 +19,7 @@ class Audit(Record):
     supporting_count: Count = 0
     challenging_count: Count = 0
     high_concern_claims: list[str | int] = Field(default_factory=list)
-    rejected_count: Count = added(int)  # Evidence that was not found in its source.
+    rejected_count: Count = added(int)  # Quotes that were not found, and lines that are no claim.
     counted: str | None = added()  # The hash of the claims file that these counts are from.
 
 
@@ -91,12 +91,8 @@ def _state_rules(state: ResearchState) -> Iterator[tuple[str, str]]:
             yield f"frames.{number}.status", f"is {frame.status}; expected {wanted}, given current_frame"
 
 
-def _clashes(base: Json, *sides: Json) -> Iterator[str]:
-    for shifted, other in (sides, sides[::-1]):
-        if shifted["current_frame"] != base["current_frame"] == other["current_frame"]:
-            for name, record in other["workflow"].items():
-                if name not in EMPIRICAL and record != base["workflow"].get(name):
-                    yield f"one side left frame {base['current_frame']}; the other worked on {name} in it."
+def _framed(raw: Json) -> dict[str, Json]:
+    return {f"workflow.{name}": record for name, record in raw["workflow"].items() if name not in EMPIRICAL}
 
 
 class Member(Model):
@@ -123,7 +119,7 @@ STATE = Format(
     "1.0.0",
     "version",
     rules=_state_rules,
-    clashes=_clashes,
+    scope=("current_frame", _framed),
     updated_key="updated_at",
 )
 WORKSPACE = Format("workspace", "workspace.json", Workspace, "1.0.0", "version", rules=_workspace_rules)

@@ -13,7 +13,10 @@ LONGEST_GAP = 2000
 _MOST_PLACES = 10_000  # Of a common word: past that many, the search stops.
 # Chinese, Japanese and Thai put no spaces between words, so any place in them is a boundary.
 SPACED_LETTER = r"[^\W_\u0e00-\u1dff\u2e80-\U0010ffff]"
-_INSIDE_WORD = re.compile(SPACED_LETTER * 2)
+# "can" is not in "can't", and "5" is in neither "12.5" nor "-5".
+_INSIDE_WORD = re.compile(
+    rf"(?<={SPACED_LETTER})(?={SPACED_LETTER})|(?<=n)(?='t)|(?<=\d)(?=\.\d)|(?<=\d\.| -)(?=\d)"
+)
 
 
 def plain(text: str) -> str:
@@ -45,12 +48,6 @@ def _places(part: str, source: str, first: int, last: int) -> list[int]:
     place = first - 1
     while len(places) < _MOST_PLACES and (place := source.find(part, place + 1, last + len(part))) >= 0:
         end = place + len(part)
-        if not (
-            _joined(source[max(place - 1, 0) : place], part[0]) or _joined(part[-1], source[end : end + 1])
-        ):
+        if not (_INSIDE_WORD.match(source, place) or _INSIDE_WORD.match(source, end)):
             places.append(place)
     return places
-
-
-def _joined(left: str, right: str) -> bool:
-    return _INSIDE_WORD.fullmatch(left + right) is not None

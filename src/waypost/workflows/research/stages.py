@@ -23,6 +23,7 @@ def pipeline_of(project: Project, study: Study) -> Pipeline:
         for name in ("domain", "target_journal")
         if (value := getattr(metadata, name))
     ]
+    facts += [f"This project's data/ and analysis/ are in {quoted(study.folder)}"] * bool(study.folder)
     for number, frame in state.frames.items():
         titles = [
             f"{name} {quoted(value, 200)}" for name in TITLES.values() if (value := getattr(frame, name))
@@ -57,9 +58,12 @@ def concerns(study: Study) -> list[str]:
 
 
 def _cautions(study: Study, stage: Stage) -> list[str]:
-    if stage.name not in _WARNED_OF_CLAIMS or not concerns(study):
-        return []
-    return [f"High-concern claims, with no support or as much against as for: {listed(concerns(study), 30)}."]
+    doubtful, rejected = listed(concerns(study), 30), study.state.workflow.audit_claims.rejected_count
+    lines = [
+        doubtful and f"High-concern claims, with no support or as much against as for: {doubtful}.",
+        rejected and f"The audit could not count {rejected} of its quotes or lines (waypost claims).",
+    ]
+    return [str(line) for line in lines if line] if stage.name in _WARNED_OF_CLAIMS else []
 
 
 def _completed(project: Project, study: Study, stage: Stage) -> None:
@@ -79,6 +83,8 @@ def take_title(project: Project, study: Study, stage: str) -> None:
             keys = project.attempt(partial(read_frontmatter, files.shown(path), file.read(2 * LARGEST))) or {}
         if frame and isinstance(title := keys.get("title"), str) and title.strip():
             setattr(frame, TITLES[stage], title.strip())
+        else:
+            project.say(f"It has no title. To give one: waypost frame set --{TITLES[stage]} TITLE.")
 
 
 def claims_path(study: Study) -> str:
@@ -99,17 +105,16 @@ def count_claims(project: Project, study: Study) -> None:
     from waypost.workflows.research.claims import audit
 
     findings = audit(files, path)
-    rejections = list(findings.rejections())
+    troubles = [*findings.faults, *findings.rejections()]
     record.supporting_count, record.challenging_count = (
         findings.count("supports"),
         findings.count("challenges"),
     )
-    record.high_concern_claims, record.rejected_count = [*findings.high_concern], len(rejections)
+    record.high_concern_claims, record.rejected_count = [*findings.high_concern], len(troubles)
     record.counted = digest
     totals = f"{record.supporting_count} supporting, {record.challenging_count} challenging"
     doubtful = listed(concerns(study)) or "none"
     project.say(f"{counted(len(findings.claims), 'claim')}: {totals}; high concern: {doubtful}.")
-    troubles = [*findings.faults, *rejections]
     for line in troubles[:5]:
         project.say(line)
     if len(troubles) > 5:

@@ -91,11 +91,20 @@ def compare(numbers: tuple[int, ...], as_json: bool) -> None:
 
 
 def _print_frames(described: list[dict[str, Json]]) -> None:
-    for key in list(described[0])[1:]:
-        for index, entry in enumerate(described):
-            value = ", ".join(entry[key]) if isinstance(entry[key], list) else entry[key]
-            shown = "-" if value in (None, "") else one_line(str(value))
-            echo(f"{'' if index else key.replace('_', ' '):<20} frame {entry['frame']}: {shown}")
+    for entry in described:
+        counts = f"{entry['supporting_count']} for, {entry['challenging_count']} against"
+        rows = {
+            **{field: entry[field] for field in frames.TITLES.values()},
+            "files": entry["folder"],
+            "completed": ", ".join(entry["completed"]),
+            "evidence": counts if "audit_claims" in entry["completed"] else "not audited",
+            "high concern": listed(entry["high_concern_claims"], 30),
+            "left because": entry["archived_reason"],
+        }
+        echo(f"Frame {entry['frame']} ({entry['status']}), opened {entry['created_at'][:10]}")
+        for label, value in rows.items():
+            if value:
+                echo(f"  {label:<13} {one_line(value)}")
 
 
 @frame.command("set")
@@ -141,7 +150,7 @@ def switch(name: str) -> None:
     """Make a project the active one."""
     with writing("research") as project:
         study = studies.switch(project, name)
-        project.say(f"The active project is {study.name}, in {study.folder or '.'}.")
+        project.say(f"The active project is {study.name}, in {study.folder or 'the top folder'}.")
 
 
 @workspace.command("list")
@@ -179,6 +188,8 @@ def metadata(
         for real in forget:
             if found.anonymization_rules.pop(real, None) is None:
                 raise Refusal(f"There is no rule for {quoted(real)}. See the rules: waypost metadata")
+        if anonymize and not (found.anonymization_rules or as_json):
+            project.say("The rules, real names included, are kept in state.json. Share that file with care.")
         found.anonymization_rules |= dict(anonymize)
     if as_json:
         return echo_json(found.model_dump(mode="json"))
@@ -234,5 +245,7 @@ def export(output: Path | None) -> None:
         echo(f"{counted(len(rules), 'rule')} made {counted(bundle.anonymiser.replaced, 'replacement')}.")
     else:
         echo("Nothing was anonymised. To add a rule: waypost metadata --anonymize REAL REPLACEMENT")
+    for word, names in bundle.remnants().items():
+        echo(f"Part of a real name remains: {quoted(word)} in {listed(names, 3)}. It may need its own rule.")
     for line in bundle.left_out:
         echo(f"Left out: {line}.")

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, get_args
 
 from waypost.evidence.activity import OWN_TREE, Run
+from waypost.text import quoted
 from waypost.workflows.tracker import stint
 from waypost.workflows.tracker.board import Board
 from waypost.workflows.tracker.formats import MODULE
@@ -63,9 +64,9 @@ class CodingBoard(Board[CodingMaster, Module]):
         _validate(unit, True)
         for run in self._runs()[-1:]:
             _count(unit, run)
-            return f"{run.runner} {run.outcome}" + f", {run.passing} of {unit.tests.total}" * bool(
-                unit.tests.total
-            )
+            counts = f", {run.passing} of {unit.tests.total}" if unit.tests.total else ""
+            early = ", before the module began" if unit.start_time and run.at < unit.start_time else ""
+            return f"{run.runner} {run.outcome}{counts}, in {quoted(run.command, 80)}{early}"
         return "no test run"
 
     def _identify(self) -> "Identity":
@@ -77,10 +78,14 @@ class CodingBoard(Board[CodingMaster, Module]):
         return identity
 
     def _runs(self) -> list[Run]:
-        """The test runs of this checkout that had a result, oldest first."""
-        runs = self.project.activity.runs
+        """The test runs of this branch, or of this very source, that had a result. Oldest first."""
+        project = self.project
+        branch = project.head.branch if project.head else None
         return [
-            run for run in runs if (run.kind, run.worktree) == ("test", OWN_TREE) and run.outcome != "unknown"
+            run
+            for run in project.activity.runs
+            if (run.kind, run.worktree) == ("test", OWN_TREE) and run.outcome != "unknown"
+            if run.branch in (branch, None) or run.fingerprint == project.tree.fingerprint
         ]
 
     def _follow(self, module: Module) -> None:

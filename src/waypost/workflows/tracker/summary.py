@@ -11,7 +11,7 @@ from waypost.workflows.tracker.cards import Card
 from waypost.workflows.tracker.formats import TRACKING
 from waypost.workflows.tracker.master import PATH, CodingMaster
 from waypost.workflows.tracker.units import Module, Unit
-from waypost.workflows.tracker.writing import progress
+from waypost.workflows.tracker.writing import WritingBoard, progress
 
 _RUN_DOUBTS = {"failed": "the last test run failed", "unknown": "the last test run showed no result"}
 _NOTE_START = re.compile(r"^(\d{4}-\d\d-\d\d): ", re.MULTILINE)
@@ -37,7 +37,7 @@ def summarise(board: AnyBoard) -> Summary:
             if board.status(id) == "blocked"
         ],
         stale=[
-            f"{noun} {item.id} is completed, but {_doubt(cards[item.id])}"
+            f"{noun} {item.id} is completed, but {_doubt(board, cards[item.id])}"
             for item in items
             if "stale" in item.flags
         ],
@@ -70,11 +70,11 @@ def _item(board: AnyBoard, id: str, card: Card) -> Item:
         "blocked": status == "pending" and waiting,
         "overridden": card.override,
         "unverified": done and not (card.evidence or card.override),
-        "stale": done and _doubt(card),
+        "stale": done and _doubt(board, card),
     }
     details = [
         progress(card) if card.file else card.evidence,
-        card.fault,
+        card.fault or (_doubt(board, card) if done else ""),
         f"needs {listed(waiting, 3)}" if waiting and not done else "",
         card.override and f"forced because {quoted(card.override, 120)}",
     ]
@@ -82,13 +82,17 @@ def _item(board: AnyBoard, id: str, card: Card) -> Item:
     return Item(id, status, card.name, raised, card.needs, "; ".join(filter(None, details)))
 
 
-def _doubt(card: Card) -> str:
+def _doubt(board: AnyBoard, card: Card) -> str:
     """Why a completed section would not pass now, unless it was forced through like that."""
     if not card.file or card.override:
         return ""
     if card.fault or not card.words:
         return f"{quoted(card.file, 80)} is empty, missing or unreadable"
-    return "" if card.citations_valid else "it cites a key that is not in the bibliography"
+    if card.citations_valid or not isinstance(board, WritingBoard):
+        return ""
+    return (
+        f"it cites a key that is not in the bibliography: {listed(board.bibliography.unknown(card.cited), 3)}"
+    )
 
 
 def _next(board: AnyBoard, items: list[Item]) -> str:
@@ -111,6 +115,8 @@ def _next(board: AnyBoard, items: list[Item]) -> str:
         return f"Clear what blocks {blocked}; /next-step then takes it up."
     if board.master.pending:
         return f"Every pending {board.noun} waits for another. Run: waypost check"
+    if stale := next((item for item in items if "stale" in item.flags), None):
+        return f"Mend {board.noun} {shown(stale.id)}: {_doubt(board, board.card(stale.id))}."
     return (
         f"Every {board.noun} is complete; /next-step plans more."
         if items

@@ -84,12 +84,16 @@ def discover(fact: str, evidence: str, tier: Tier) -> None:
 @click.option(
     "--chapter", type=click.Choice(CHAPTERS, case_sensitive=False), help="Where the fact is of use."
 )
+@click.option("--bug", is_flag=True, help="Also print the hunt's planted bug.")
 @json_option
-def knowledge(fact: str | None, evidence: str | None, chapter: Chapter | None, as_json: bool) -> None:
+def knowledge(
+    fact: str | None, evidence: str | None, chapter: Chapter | None, bug: bool, as_json: bool
+) -> None:
     """Print the answer key, always as JSON (spoilers!), or add to it."""
     if not (fact or evidence or chapter):
         with reading() as project:
-            echo_json(load_knowledge(project).model_dump(mode="json", by_alias=True))
+            hidden = None if bug else {"planted_bug"}  # The player can expand this output.
+            echo_json(load_knowledge(project).model_dump(mode="json", by_alias=True, exclude=hidden))
         return
     if not (fact and evidence):
         raise click.UsageError("Adding to the key takes both --add and --evidence.")

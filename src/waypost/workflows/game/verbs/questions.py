@@ -7,7 +7,7 @@ from waypost.errors import Refusal
 from waypost.store.format import decode, explain
 from waypost.text import counted, quoted
 from waypost.workflows.game import load_game, scoring
-from waypost.workflows.game.models import HINTS
+from waypost.workflows.game.models import HINTS, MOODS
 from waypost.workflows.game.scoring import Answer
 from waypost.workflows.game.script import script
 from waypost.workflows.game.summary import scoreboard, standing
@@ -42,7 +42,9 @@ def add_question(result: str | None, **flags: str | int | None) -> None:
         else:
             verdict = f"{scored.tier.capitalize()}, +{counted(scored.commits, 'commit')}"
         project.say(f"{verdict}. Score: {scoreboard(game)}. {standing(game)}")
-        if game.monster.current_mood != mood:
+        if MOODS.index(game.monster.current_mood) < MOODS.index(mood):
+            project.say("It has regained some confidence, and may gloat a little.")
+        elif game.monster.current_mood != mood:
             project.say(f"New mood: {script('voice')['moods'][game.monster.current_mood]['stance']}")
 
 

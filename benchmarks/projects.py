@@ -1,0 +1,123 @@
+"""Invented projects of a given size, and the commands to run in them."""
+
+import json
+import os
+import random
+import subprocess
+from pathlib import Path
+
+PLUGIN = Path(__file__).resolve().parents[1]
+HOOKS = json.loads((PLUGIN / ".claude/hooks.json").read_text())["hooks"]
+WORDS = "the tide went out over a wide grey shore and nine observers counted every remaining crab".split()  # noqa: SIM905
+
+
+class Project:
+    def __init__(self, parent: Path, name: str, *init: str) -> None:
+        self.root, self.transcript = parent / name, parent / f"{name}.jsonl"
+        self.root.mkdir()
+        self.env = os.environ | {"CLAUDE_PLUGIN_ROOT": str(PLUGIN), "CLAUDE_PROJECT_DIR": str(self.root)}
+        self.env |= {"PWD": str(self.root), "CLAUDE_CODE_SESSION_ID": "bench"}
+        self.grow_transcript(1)
+        self.write("app.py", "x = 1\n")
+        self.run((["git", "init", "-q"], b""))
+        self.commit()
+        if init:
+            self.run(self.cli(*init))
+            self.run(self.hook("SessionStart", source="startup"))
+
+    def write(self, path: str, content: object) -> None:
+        (self.root / path).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / path).write_text(content if isinstance(content, str) else json.dumps(content, indent=2))
+
+    def read(self, path: str) -> dict:
+        return json.loads((self.root / path).read_text())
+
+    def commit(self) -> None:
+        who = ["-c", "user.name=Bench", "-c", "user.email=bench@example.invalid", "-c", "gc.auto=0"]
+        for arguments in (["add", "-A"], [*who, "commit", "-qm", "Work", "--no-gpg-sign"]):
+            self.run((["git", *arguments], b""))
+
+    def grow_transcript(self, megabytes: int) -> None:
+        reply = {"type": "assistant", "message": {"usage": {"input_tokens": 50_000}}}
+        turn = json.dumps(reply) + "\n" + json.dumps({"type": "user", "text": "x" * 62_400}) + "\n"
+        with self.transcript.open("w") as file:
+            file.writelines([turn] * 16 * megabytes)
+
+    def event(self, name: str, **fields: object) -> bytes:
+        fields |= {"hook_event_name": name, "session_id": "bench", "cwd": str(self.root)}
+        fields |= {
+            "transcript_path": str(self.transcript),
+            "context_window": {"context_window_size": 1_000_000},
+        }
+        return json.dumps(fields).encode()
+
+    def hook(self, name: str, **fields: object) -> tuple[list[str], bytes]:
+        """Exactly as registered, through a shell as the client runs it."""
+        return ["/bin/sh", "-c", HOOKS[name][0]["hooks"][0]["command"]], self.event(name, **fields)
+
+    def cli(self, *arguments: str) -> tuple[list[str], bytes]:
+        return [str(PLUGIN / "bin/waypost"), *arguments], self.event("Status")
+
+    def run(self, job: tuple[list[str], bytes]) -> bytes:
+        done = subprocess.run(job[0], input=job[1], cwd=self.root, env=self.env, capture_output=True)
+        if (
+            done.returncode
+            or done.stderr
+            or b"waypost repair" in done.stdout
+            or b"waypost doctor" in done.stdout
+        ):
+            raise SystemExit(f"{job[0]} failed: {(done.stdout + done.stderr).decode()}")
+        return done.stdout
+
+
+def with_files(parent: Path, count: int) -> Project:
+    project = Project(parent, f"files-{count}")
+    for number in range(count):
+        project.write(f"src/{number // 100}/{number}.py", f"x = {number}\n" * 20)
+    project.commit()
+    for verb in ("init coding", "module add a --name A", "module start a"):
+        project.run(project.cli(*verb.split()))
+    return project
+
+
+def with_answers(parent: Path, count: int) -> Project:
+    project = Project(parent, f"answers-{count}", "game", "prepare")
+    project.run(project.cli("add-question", "--question", "Why?", "--answer", "Because", "--tier", "correct"))
+    state = project.read(".onboardme/state.json")
+    state["progress"]["questionHistory"] *= count
+    project.write(".onboardme/state.json", state)
+    return project
+
+
+def with_modules(parent: Path, count: int) -> Project:
+    project = Project(parent, f"modules-{count}", "init", "coding")
+    project.run(project.cli("module", "add", "m0", "--name", "Part"))
+    master, module = project.read("data/state/master_state.json"), project.read("data/state/module_m0.json")
+    for number in range(1, count):
+        module["module_id"], module["dependencies"]["modules"] = f"m{number}", [f"m{number - 1}"]
+        project.write(f"data/state/module_m{number}.json", module)
+        master["modules_pending"].append(f"m{number}")
+    project.write("data/state/master_state.json", master)
+    project.run(project.cli("module", "start", "m0"))
+    return project
+
+
+def with_decisions(parent: Path, count: int) -> Project:
+    project = Project(parent, f"decisions-{count}", "init", "research")
+    project.run(project.cli("decide", "Drop site B from the sample", "--why", "It kept no dates"))
+    state = project.read("state.json")
+    project.write("state.json", state | {"decisions": state["decisions"] * count})
+    return project
+
+
+def with_words(parent: Path, count: int) -> Project:
+    """A book of 20 chapters."""
+    project, choose = Project(parent, f"words-{count}", "init", "writing"), random.Random(0).choices
+    project.write("refs.bib", "@book{ames, title={The Shore}}")
+    for number in range(20):
+        paragraphs = (" ".join(choose(WORDS, k=100)) + " [@ames]." for _ in range(count // 2000))
+        project.write(f"{number}.md", "\n\n".join(paragraphs))
+        project.run(
+            project.cli("section", "add", f"s{number}", "--name", "Chapter", "--file", f"{number}.md")
+        )
+    return project

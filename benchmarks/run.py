@@ -1,0 +1,145 @@
+"""What Waypost costs, as multiples of `python -I -S -c pass` timed in turn with each case.
+
+Run it on an idle machine: python3 benchmarks/run.py [speed|memory|growth]. It exits 1 if a limit is passed.
+"""
+
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import projects
+from projects import HOOKS, Project
+
+Job = tuple[list[str], bytes]
+Row = tuple[str, float, float]  # What, its figure and its limit.
+
+BASH = [{"tool_name": "Bash", "tool_input": {"command": "pytest"}, "tool_response": "== 3 passed in 0.1s =="}]
+ANSWER = ("add-question", "--question", "Why?", "--answer", "Because", "--tier", "correct")
+# A small parent of its own, because a child's peak starts from its parent's.
+PEAK = """import os, sys
+print('', os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)[2].ru_maxrss)"""
+
+
+def python_of(project: Project) -> str:
+    """The interpreter that the launcher uses."""
+    project.run(project.cli("--version"))
+    report = subprocess.run(project.cli("doctor", "--json")[0], env=project.env, capture_output=True).stdout
+    return json.loads(report)["checks"][0]["detail"].partition(" at ")[2]
+
+
+class Bench:
+    def __init__(self, parent: Path) -> None:
+        self.parent, self.elsewhere = parent, Project(parent, "elsewhere")
+        self.python = python_of(self.elsewhere)
+        self.study = projects.with_decisions(parent, 20)
+        self.study.write(".waypost/config.toml", '[gates]\nmode = "warn"\n')
+
+    def ratio(
+        self, project: Project, job: Job, runs: int = 21, before: Callable[[], object] = tuple
+    ) -> float:
+        bare, timed = [], []
+        for _ in range(runs + 2):
+            before()
+            for times, command in ((bare, ([self.python, "-I", "-S", "-c", "pass"], b"")), (timed, job)):
+                start = time.perf_counter()
+                project.run(command)
+                times.append(time.perf_counter() - start)
+        return statistics.median(timed[2:]) / statistics.median(bare[2:])
+
+    def turn(self, project: Project, changed: str = "app.py", runs: int = 11) -> float:
+        """The end of a turn that edited a file and ran the tests."""
+
+        def work() -> None:
+            with (project.root / changed).open("a") as file:
+                file.write("\nx = 2\n")
+            project.run(project.hook("PostToolBatch", tool_calls=BASH))
+
+        return self.ratio(project, project.hook("Stop"), runs, work)
+
+    def speed(self) -> Iterator[Row]:
+        study, elsewhere = self.study, self.elsewhere
+        tool_call = self.ratio(study, study.hook("PostToolBatch", tool_calls=BASH), 61)
+        yield "One tool call", tool_call, 3
+        yield "One prompt", self.ratio(study, study.hook("UserPromptSubmit"), 61), 3
+        fields = {"command_name": "other", "tool_input": {"skill": "other"}, "tool_calls": BASH}
+        slowest = max(self.ratio(elsewhere, elsewhere.hook(event, **fields), 41) for event in HOOKS)
+        yield "The slowest event in an unrelated project", slowest, 0.5
+        yield "Status line", self.ratio(study, study.cli("statusline"), 61), 3
+        long = Project(self.parent, "long", "init", "research")
+        long.grow_transcript(200)
+        longer = self.ratio(long, long.hook("PostToolBatch", tool_calls=BASH), 61)
+        yield "A tool call with a 200 MB transcript, against 1 MB", longer / tool_call, 1.2
+        handoff = study.hook("UserPromptExpansion", command_name="waypost:handoff")
+        yield "The hook of a command that is no stage", self.ratio(study, handoff), 5
+        gate = study.hook("UserPromptExpansion", command_name="waypost:find-theory")
+        yield "Gate", self.ratio(study, gate), 35
+        coding, game = projects.with_modules(self.parent, 20), projects.with_answers(self.parent, 30)
+        for name, project in (("research", study), ("coding", coding), ("game", game)):
+            yield (
+                f"Session start, {name}",
+                self.ratio(project, project.hook("SessionStart", source="resume")),
+                35,
+            )
+            yield f"End of turn, {name}", self.turn(project, runs=21), 35
+            yield f"`status`, {name}", self.ratio(project, project.cli("status")), 35
+        yield "`add-question`", self.ratio(game, game.cli(*ANSWER)), 35
+        yield (
+            "End of turn in a repo of 50,000 files",
+            self.turn(projects.with_files(self.parent, 50_000)),
+            100,
+        )
+
+    def memory(self) -> Iterator[Row]:
+        study, unit = self.study, 1024 * (1024 if sys.platform == "darwin" else 1)
+        for name, event, limit in (("tool call", "PostToolBatch", 20), ("full stack", "SessionStart", 80)):
+            command, stdin = study.hook(event, tool_calls=BASH)
+            printed = study.run(([self.python, "-I", "-S", "-c", PEAK, *command], stdin))
+            yield f"Peak memory in MB, {name}", int(printed.split()[-1]) / unit, limit
+
+    def growth(self) -> Iterator[Row]:
+        """Ten times the data may cost at most ten times as much."""
+        cases = [
+            (
+                "`add-question`",
+                "answers",
+                projects.with_answers,
+                200,
+                lambda p: self.ratio(p, p.cli(*ANSWER), 11),
+            ),
+            ("End of turn", "modules", projects.with_modules, 50, self.turn),
+            (
+                "`decide`",
+                "decisions",
+                projects.with_decisions,
+                500,
+                lambda p: self.ratio(p, p.cli("decide", "x"), 11),
+            ),
+            ("End of turn", "words", projects.with_words, 50_000, lambda p: self.turn(p, "0.md")),
+        ]
+        for what, noun, make, usual, measure in cases:
+            small, large = (measure(make(self.parent, size)) for size in (usual, 10 * usual))
+            yield f"{what}: {small:.0f} at {usual:,} {noun}, {large:.0f} at {10 * usual:,}", large / small, 10
+
+
+def main() -> int:
+    over = 0
+    with tempfile.TemporaryDirectory(prefix="waypost-bench-") as parent:
+        bench = Bench(Path(parent).resolve())
+        print("| What | Measured | At most |\n| --- | --- | --- |")
+        for part in sys.argv[1:] or ("speed", "memory", "growth"):
+            for what, figure, limit in getattr(bench, part)():
+                over += figure > limit
+                print(
+                    f"| {what} | {figure:.{2 if figure < 2 else 1}f}{' OVER' * (figure > limit)} | {limit} |",
+                    flush=True,
+                )
+    return int(over > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,74 @@
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.support.client import bash, call, say, together, write
+from tests.support.folder import PLUGIN
+
+
+def test_a_threshold_is_told_once_mid_turn_to_user_and_model(study):
+    # The client writes its transcript every tenth of a second, so a quicker call is measured one call late.
+    calls = [bash("sleep 0.5", tokens) for tokens in (299_000, 310_000, 320_000)]
+    run = study.claude("Work", *calls, say("Done", 321_000))
+    assert [run.seen(request).count("Waypost: context is at") for request in range(4)] == [0, 0, 1, 1]
+    assert run.shown().count("31.0% (310,000 of 1,000,000 tokens): WARNING. /handoff") == 1
+    assert study.run("context", "--json").json["current_tokens"] == 321_000
+
+
+def test_a_compaction_in_the_middle_of_a_run_is_briefed(study):
+    first = study.claude("Work", bash("waypost decide 'Made before compacting'"))
+    run = study.claude("/compact", say("A summary"), resume=first)
+    assert "SessionStart:compact says: Waypost: research" in run.shown()
+    assert "Decision, " in study.claude("Go on", resume=first).seen(0)
+
+
+def test_two_clients_in_one_project_keep_exact_counts(folder):
+    folder.run("init", "coding")
+
+    def work(calls):
+        script = [
+            together(bash(f"waypost decide '{calls}-{n}'", calls * 1000), bash("true")) for n in range(calls)
+        ]
+        return folder.claude("Work", *script, say("Done", calls * 1000))
+
+    with ThreadPoolExecutor(2) as pool:
+        runs = dict(zip((5, 8), pool.map(work, (5, 8)), strict=True))
+    for calls, run in runs.items():
+        assert folder.run("context", "--json", session=run.session).json["current_tokens"] == calls * 1000
+        info = folder.read("data/state/master_state.json")["session_info"]
+        assert info["operations_this_session"] == 2 * calls
+    history = folder.read("data/state/context_tracking.json")
+    assert sorted(entry["session"] for entry in history) == [1, 2]
+    assert len(folder.read("data/state/master_state.json")["decisions"]) == 13
+
+
+@pytest.mark.parametrize("flags", [[], ["--disallowedTools", "Bash(make *)"]], ids=["unapproved", "denied"])
+def test_a_test_command_that_was_not_allowed_is_no_run(study, flags):
+    study.write(".waypost/config.toml", '[tests]\ncommands = ["make check"]')
+    study.claude("Test it", bash("make check"), allow="", flags=flags)
+    assert study.read(".waypost/local/activity.json")["runs"] == []
+
+
+def test_the_example_workflow_runs_from_spec_to_review(folder):
+    shutil.copytree(PLUGIN / "examples/feature", folder.root, dirs_exist_ok=True)
+    folder.run("init", "feature")
+    folder.write(".waypost/config.toml", '[gates]\nmode = "strict"')
+    assert "build needs plan, which is pending. Run /plan-it first." in folder.claude("/build").shown()
+    assert "spec completed" in folder.claude("/spec adding", write(folder / "docs/spec.md", "1 + 1")).shown()
+    planned = folder.claude("Plan it", call("Skill", skill="plan-it"), write(folder / "docs/plan.md", "Add"))
+    assert "plan completed" in planned.shown()
+
+    test = "import unittest\nfrom src.sums import two\n\n\nclass T(unittest.TestCase):\n"
+    test += "    def test(self):\n        assert two == 2\n"
+    code = together(write(folder / "src/sums.py", "two = 11"), write(folder / "test_sums.py", test))
+    assert "build completed" not in folder.claude("/build", code, bash("python3 -m unittest")).shown()
+    run = folder.claude("Go on", bash("echo 'two = 2' > src/sums.py"), bash("python3 -m unittest"))
+    assert "the last test run failed" in run.seen(0) and "build completed" in run.shown()
+    assert (
+        "Every stage is complete"
+        in folder.claude("/review-it", write(folder / "docs/review.md", "Good")).shown()
+    )
+
+    folder.write("docs/spec.md", "1 + 2")
+    assert "/plan-it again, because docs/spec.md changed" in folder.claude("Hello").seen()

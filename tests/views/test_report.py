@@ -1,0 +1,81 @@
+import html
+import json
+import os
+import re
+import shutil
+
+import pytest
+
+from tests.support.study import AWKWARD, work_through
+
+HOSTILE = f"{AWKWARD} </style><img src=x onerror=alert(1)> " + "W" * 300
+# The report is opened in a frame of each width, and this page prints what the browser made of it.
+PROBE = """<pre id="out"></pre><iframe src="report.html" style="width: %dpx; border: 0" onload="
+  const page = this.contentDocument, style = this.contentWindow.getComputedStyle(page.body);
+  out.textContent = JSON.stringify({
+    overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
+    brightness: +style.backgroundColor.match(/\\d+/)[0],
+    foreign: page.querySelectorAll('img, script, link').length,
+    requests: this.contentWindow.performance.getEntriesByType('resource').length,
+    edges: page.querySelectorAll('.graph path').length,
+    bars: [...page.querySelectorAll('.chart i')].map(bar => bar.getBoundingClientRect().top),
+    warning: page.querySelector('.limit.warn').getBoundingClientRect().top,
+    text: page.body.textContent})"></iframe>"""
+
+
+@pytest.fixture
+def reported(study):
+    work_through(study, "audit_claims")
+    study.run("frame", "new", "--reason", HOSTILE)
+    study.run("frame", "restore", 1)
+    study.run("frame", "set", "--lens", HOSTILE)
+    study.run("init", "writing")
+    study.write("intro.md", "Four words stand here.")
+    study.run("section", "add", "intro", "--name", HOSTILE, "--file", "intro.md", "--target", 800)
+    study.run("game", "prepare")
+    study.run("add-question", "--question", "q", "--answer", "a", "--tier", "deep", "--topic", HOSTILE)
+    for session, tokens in (("a", 20_000), ("b", 65_000)):
+        study.use_tokens(tokens, session)
+        study.stop(session=session)
+    study.run("report", "-o", "report.html")
+    return study
+
+
+def in_chromium(folder, width, dark):
+    browser = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if browser is None and not os.environ.get("CI"):
+        pytest.skip("Chromium is not installed.")
+    flags = (
+        "--headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update"
+    )
+    flags += " --disable-sync --disable-quic --allow-file-access-from-files"
+    flags += f" --blink-settings=preferredColorScheme={int(not dark)}"
+    flags += " --no-sandbox" * (os.geteuid() == 0)
+    probe = folder.write("probe.html", PROBE % width)
+    page = folder.spawn(
+        [browser, *flags.split(), f"--user-data-dir={folder.home}/browser", "--dump-dom", probe.as_uri()]
+    )
+    return json.loads(html.unescape(re.search(r'<pre id="out">(.*?)</pre>', page.out, re.DOTALL)[1]))
+
+
+@pytest.mark.parametrize(("width", "dark"), [(360, True), (1200, False)])
+def test_the_report_fits_the_screen_needs_nothing_else_and_shows_text_as_text(reported, width, dark):
+    page = in_chromium(reported, width, dark)
+    assert (page["overflow"], page["foreign"], page["requests"]) == (0, 0, 0)
+    assert (page["brightness"] < 128) == dark
+    assert page["edges"] >= 11
+    assert page["bars"][0] > page["warning"] > page["bars"][1]
+    for part in (
+        HOSTILE,
+        "Frame 2",
+        "the pay was an insult",
+        "Not counted",
+        "Words against targets",
+        "3 commits",
+    ):
+        assert part in page["text"]
+
+
+def test_the_report_does_not_overwrite_another_kind_of_file(study):
+    assert "left alone" in study.refused("report", "-o", "state.json")
+    study.run("check")
