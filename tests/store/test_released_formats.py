@@ -1,0 +1,33 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from waypost.workflows import registry
+
+SAVED = Path(__file__).parents[1] / "fixtures/formats"
+POSITIONS = {
+    "1/research": "frame 2, 3/9 stages, at smith_frames",
+    "1/coding": "module b, 1 of 3 modules complete",
+    "1/writing": "1 of 1 section complete",
+    "1/game": "investigation (1/5), 2 commits, 5 lives",
+    "1/own": "1/2 stages, at plan",
+}
+
+
+@pytest.mark.parametrize("name", POSITIONS)
+def test_a_saved_project_opens_whole_and_can_be_carried_on(folder, name):
+    shutil.copytree(SAVED / name, folder.root, dirs_exist_ok=True)
+    folder.run("check")
+    (summary,) = folder.run("status", "--json").json["workflows"]
+    assert (summary["position"], summary["stale"]) == (POSITIONS[name], [])
+    for file in (SAVED / name).rglob("*.json"):
+        assert (folder / file.relative_to(SAVED / name)).read_bytes() == file.read_bytes()
+    folder.run("decide", "Carry on")
+    assert "Carry on" in folder.start().model
+    folder.run("check")
+
+
+def test_every_format_has_a_saved_file():
+    saved = {registry.format_of(file.as_posix()) for file in SAVED.rglob("*.json")}
+    assert saved >= set(registry.formats())
