@@ -16,7 +16,7 @@ def test_a_threshold_is_told_once_mid_turn_to_user_and_model(study):
     assert study.run("context", "--json").json["current_tokens"] == 321_000
 
 
-def test_a_compaction_in_the_middle_of_a_run_is_briefed(study):
+def test_a_compaction_is_briefed(study):
     first = study.claude("Work", bash("waypost decide 'Made before compacting'"))
     run = study.claude("/compact", say("A summary"), resume=first)
     assert "SessionStart:compact says: Waypost: research" in run.shown()

@@ -201,3 +201,9 @@ def test_every_cited_key_is_found_and_is_no_word(keys):
 def test_broken_markup_yields_only_keys_that_were_written(text):
     for found in (markdown.parse(text), latex.parse(text)):
         assert all(key and set(key) <= {*text, "\ufffd"} for key in found.cited)
+
+
+def test_a_file_past_the_size_limit_is_refused_before_it_is_parsed(tmp_path):
+    (tmp_path / "book.md").write_text("word " * 3_400_000)
+    with pytest.raises(Unreadable, match="over the limit of 16 MB"):
+        measure(tmp_path / "book.md")

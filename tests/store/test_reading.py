@@ -28,6 +28,7 @@ DAMAGE = {
     "has a trailing comma at line 2": lambda text: text.replace('"1.0.0",', '"1.0.0",}', 1),
     "has merge-conflict markers at line 2": lambda text: text.replace("\n", "\n<<<<<<< HEAD\n", 1),
     'has the key "version" twice': lambda text: text.replace("{", '{"version": "1.0.0",', 1),
+    "has a comment": lambda text: text.replace("\n", "\n// mine\n", 1),
     "is not UTF-8": lambda text: text.encode("utf-16"),
     "nested deeper than the limit": lambda text: text.replace("{", '{"x": ' + "[" * 99 + "]" * 99 + ",", 1),
     "is nested deeper": lambda text: "[" * 200_000,

@@ -97,6 +97,7 @@ def test_a_project_can_override_and_extend_the_template(study):
         "{% include '../../../../etc/hostname' %}",
         "{{ 'x' * 10**10 }}",
         "{% include 'brief.md.j2' %}",
+        "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}",
         "{% if %}",
         b"\xff\xfe",
     ],

@@ -40,7 +40,7 @@ def status(everything: bool, as_json: bool) -> None:
                 "root": str(project.root),
                 "workflows": [summary.as_json() for summary in summaries],
                 "context": context,
-                "handoff": handoff and handoff.model_dump(mode="json"),
+                "handoff": overview.handoff_facts(handoff),
                 "decisions": decisions,
                 "problems": project.problems,
             }
@@ -73,10 +73,10 @@ def brief(as_json: bool) -> None:
 def context(as_json: bool) -> None:
     """Show how full the context is, its history and the heaviest files."""
     with reading() as project:
-        turns = project.activity.turns
+        turns = project.turns()
         if as_json:
             history = [turn.model_dump(mode="json") for turn in turns]
-            files = [entry.model_dump() for entry in terminal.heaviest_files(turns)]
+            files = overview.heaviest_files(turns)
             echo_json(overview.context(project) | {"history": history, "heaviest_files": files})
         else:
             terminal.show([terminal.context_line(project), *terminal.context_chart(project)])

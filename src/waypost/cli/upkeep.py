@@ -16,7 +16,7 @@ from waypost.store.undo import undo_last
 from waypost.text import counted, listed, one_line
 from waypost.workflows import registry
 from waypost.workflows.pipeline.definitions import catalogue
-from waypost.workflows.pipeline.engine import Staged
+from waypost.workflows.pipeline.lookup import Staged
 from waypost.workflows.project import Project
 from waypost.workflows.verbs import echo, echo_json, json_option, opened, project_root, reading
 

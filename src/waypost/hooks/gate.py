@@ -4,8 +4,8 @@ from pathlib import Path
 
 from waypost.host.events import Event, Reply
 from waypost.workflows.pipeline.definitions import catalogue
-from waypost.workflows.pipeline.engine import pipelines_of
 from waypost.workflows.pipeline.gate import pass_gate
+from waypost.workflows.pipeline.lookup import pipelines_of
 from waypost.workflows.project import open_project
 
 

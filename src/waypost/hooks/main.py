@@ -56,11 +56,12 @@ def _answer(name: str, event: Event, root: str | None, libraries: Libraries) -> 
 
 
 def _command(event: Event, root: str | None, libraries: Libraries) -> Reply:
-    ours = commands.is_ours(event.command)
-    if not (ours or root):
-        return Reply()
-    is_stage = commands.may_be_stage(root or commands.PLUGIN_ROOT, event.command)
-    if not (ours or is_stage) or not libraries(True) or not is_stage:
+    files = commands.candidates(root or event.cwd or os.getcwd(), event.command)
+    ours = any(file.origin == "plugin" for file in files)
+    is_stage = bool(ours or root) and any(file.may_be_stage() for file in files)
+    if ours or is_stage:
+        libraries(True)  # The command is about to call the CLI, perhaps from a sandbox that can't install.
+    if not is_stage:
         return Reply()
     if root is None:
         return Reply(f"Waypost: {NO_PROJECT}", NO_PROJECT)

@@ -26,6 +26,16 @@ class CommandFile:
         with open(self.path, "rb") as file:
             return file.read(LARGEST + 1)
 
+    def answers_to(self, name: str) -> bool:
+        """A skill can rename itself in its frontmatter."""
+        renaming = rb"(?im)^name:[ \t\"']*%s[ \t\"']*$" % re.escape(name.encode())
+        is_skill = self.path.endswith("SKILL.md")
+        return self.name == name or (is_skill and bool(re.search(renaming, frontmatter_of(self.read()))))
+
+    def may_be_stage(self) -> bool:
+        """A cheap look, with no YAML parser, that is never wrong when it says no."""
+        return has_our_key(frontmatter_of(self.read()))
+
 
 def command_files(root: str) -> list[CommandFile]:
     """The plugin's, the project's and the user's, in rising order of the client's preference."""
@@ -57,20 +67,14 @@ def _parts(folder: str, top: str) -> list[str]:
     return [part for part in folder[len(top) :].split(os.sep) if part]
 
 
-def is_ours(command: str) -> bool:
+def candidates(root: str, command: str) -> list[CommandFile]:
+    """The files that a command's name can mean. A bare name means ours only if it is nobody else's."""
     name = command.removeprefix(f"{PLUGIN}:")
-    return os.path.isfile(os.path.join(PLUGIN_ROOT, "commands", f"{os.path.basename(name)}.md"))
-
-
-def may_be_stage(root: str, command: str) -> bool:
-    """A cheap look, with no YAML parser, that is never wrong when it says no."""
-    name = command.removeprefix(f"{PLUGIN}:")
-    for file in command_files(root):
-        if file.name == name or file.path.endswith("SKILL.md"):  # A skill can rename itself.
-            head = frontmatter_of(file.read())
-            if (file.name == name or name.encode() in head) and has_our_key(head):
-                return True
-    return False
+    files = command_files(root)
+    ours = [file for file in files if file.origin == "plugin" and file.name == name]
+    if name != command:
+        return ours
+    return [file for file in files if file.origin != "plugin" and file.answers_to(name)] or ours
 
 
 def has_our_key(text: bytes) -> bool:
@@ -79,5 +83,5 @@ def has_our_key(text: bytes) -> bool:
 
 def frontmatter_of(content: bytes) -> bytes:
     """The lines up to the closing `---`, or nothing when the file has no frontmatter."""
-    body = content.lstrip(b"\xef\xbb\xbf \t\r\n")
+    body = b"\n".join(content.lstrip(b"\xef\xbb\xbf \t\r\n").splitlines())
     return body.split(b"\n---", 1)[0] if body.startswith(b"---") else b""

@@ -152,6 +152,8 @@ def _damage(error: json.JSONDecodeError) -> str:
         return "is empty"
     if after.startswith(("<<<<<<<", "=======", ">>>>>>>")):
         return f"has merge-conflict markers at line {error.lineno}"
+    if after.startswith(("//", "/*", "#", "```")):
+        return f"has a {'code fence' if after[0] == '`' else 'comment'} at line {error.lineno}"
     if not after or ("Unterminated" in error.msg and "\n" not in after.rstrip()):
         return f"is cut off at line {error.lineno}"
     if "trailing comma" in error.msg or (before.endswith(",") and after[0] in "]}"):

@@ -1,8 +1,12 @@
 """The brief: what a new session is told. It fits its budget however large the state grows."""
 
 import re
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import datetime
+from itertools import count
+from types import FrameType
 
 from jinja2 import ChoiceLoader, DictLoader, TemplateError
 from jinja2.sandbox import SandboxedEnvironment
@@ -18,7 +22,7 @@ from waypost.workflows.protocol import Summary
 TEMPLATE = "brief.md.j2"
 OVERRIDE = f".waypost/templates/{TEMPLATE}"
 MORE = "(Shortened. The rest: waypost status)"
-_LARGEST_TEMPLATE = 64 * 1024
+_LARGEST_TEMPLATE, _MOST_STEPS = 64 * 1024, 3_000_000
 # Lists and quotations shrink first: (entries in a list, characters in a quotation).
 _DETAIL = ((5, 600), (3, 240), (2, 120), (1, 80))
 # The client wraps the brief in such a tag, which stored text must not close.
@@ -31,7 +35,7 @@ def brief(project: Project, summaries: list[Summary]) -> str:
     session = project.attempt(lambda: project.session)
     facts: dict[str, Json] = {
         "workflows": [summary.as_json() | {"package": summary.package} for summary in summaries],
-        "handoff": handoff and {"blockers": [], **handoff.model_dump(mode="json")},
+        "handoff": overview.handoff_facts(handoff),
         "handoff_is_fresh": handoff
         and not project.attempt(lambda: _worked_since(project, handoff.timestamp)),
         "decisions": overview.decisions(logbooks, 6),
@@ -61,13 +65,39 @@ def _own(project: Project, facts: dict[str, Json], budget: int) -> str | None:
         sandbox = environment(ChoiceLoader([DictLoader(sources), BUILT_IN]))
         sandbox.intercepted_binops = frozenset({"*", "**"})
         sandbox.binop_table.update({"*": _small(lambda a, b: a * b), "**": _small(lambda a, b: a**b)})
-        return _fit(sandbox, facts, budget)
-    except (TemplateError, ArithmeticError, LookupError, TypeError, ValueError, RecursionError) as error:
+        with _step_limit():
+            return _fit(sandbox, facts, budget)
+    except (
+        TemplateError,
+        ArithmeticError,
+        LookupError,
+        TypeError,
+        ValueError,
+        RecursionError,
+        MemoryError,
+    ) as error:
         line = f" at line {number}" if (number := getattr(error, "lineno", None)) else ""
         cause = one_line(str(error), 200)
         raise Refusal(
             f"{OVERRIDE} failed{line}: {cause}. The built-in brief is used until it is fixed."
         ) from None
+
+
+@contextmanager
+def _step_limit() -> Iterator[None]:
+    """The sandbox bounds one loop, but not loops inside loops, and the project's lock is held."""
+    steps, earlier = count(), sys.gettrace()
+
+    def trace(frame: FrameType, *_: object) -> Json:
+        if next(steps) > _MOST_STEPS:
+            raise TemplateError("it runs too long")
+        return trace if frame.f_code.co_filename == "<template>" else None
+
+    sys.settrace(trace)
+    try:
+        yield
+    finally:
+        sys.settrace(earlier)
 
 
 def _small(operation: Callable[[Json, Json], Json]) -> Callable[[Json, Json], Json]:

@@ -1,6 +1,7 @@
 """A project as plain data: what `status --json` prints and what every template receives."""
 
 from waypost.evidence import git
+from waypost.evidence.activity import Turn
 from waypost.session.locate import is_state
 from waypost.store.format import Json
 from waypost.store.model import iso
@@ -24,6 +25,18 @@ def context(project: Project) -> dict[str, Json]:
 
 def last_handoff(logbooks: list[Logbook]) -> Handoff | None:
     return max((book.handoff for book in logbooks if book.handoff), key=lambda h: h.timestamp, default=None)
+
+
+def handoff_facts(handoff: Handoff | None) -> dict[str, Json] | None:
+    return {"blockers": [], **handoff.model_dump(mode="json")} if handoff else None
+
+
+def heaviest_files(turns: list[Turn]) -> list[dict[str, Json]]:
+    by_weight = sorted((entry for turn in turns for entry in turn.files), key=lambda entry: -entry.tokens)
+    heaviest: dict[str, Json] = {}
+    for entry in by_weight:
+        heaviest.setdefault(entry.file, entry.model_dump())
+    return list(heaviest.values())[:5]
 
 
 def decisions(logbooks: list[Logbook], most: int | None = None) -> list[dict[str, Json]]:

@@ -7,7 +7,6 @@ from waypost.store.model import iso
 from waypost.text import printable
 from waypost.views import overview
 from waypost.views.templates import environment
-from waypost.views.terminal import heaviest_files
 from waypost.workflows.project import Project
 from waypost.workflows.protocol import Item
 
@@ -32,7 +31,7 @@ def report(project: Project) -> str:
         made=iso(project.now),
         workflows=workflows,
         row=ROW,
-        handoff=handoff and {"blockers": [], **handoff.model_dump(mode="json")},
+        handoff=overview.handoff_facts(handoff),
         decisions=overview.decisions(logbooks),
         context=overview.context(project),
         chart=project.attempt(lambda: _chart(project)),
@@ -54,13 +53,13 @@ def edges(items: list[Item]) -> list[str]:
 
 
 def _chart(project: Project) -> dict[str, Json] | None:
-    limits, activity = project.limits, project.activity
-    if not activity.turns:
+    limits, history = project.limits, project.turns()
+    if not history:
         return None
-    top = 1.15 * max(limits.critical, *(turn.figure.reading.fraction for turn in activity.turns))
+    top = 1.15 * max(limits.critical, *(turn.figure.reading.fraction for turn in history))
     sessions = [
         {
-            "number": activity.sessions[name].number if name in activity.sessions else "?",
+            "number": number,
             "bars": [
                 {
                     "height": round(100 * turn.figure.reading.fraction / top, 1),
@@ -70,11 +69,11 @@ def _chart(project: Project) -> dict[str, Json] | None:
                 for turn in turns
             ],
         }
-        for name, turns in groupby(activity.turns, lambda turn: turn.session)
+        for number, turns in groupby(history, lambda turn: turn.session)
     ]
     return {
         "sessions": sessions,
         "warning": round(100 * limits.warning / top, 1),
         "critical": round(100 * limits.critical / top, 1),
-        "files": [entry.model_dump() for entry in heaviest_files(activity.turns)],
+        "files": overview.heaviest_files(history),
     }

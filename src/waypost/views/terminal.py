@@ -4,9 +4,9 @@ import os
 import sys
 from collections.abc import Iterator
 
-from waypost.evidence.activity import FileRead, Turn
 from waypost.store.format import Json
 from waypost.text import counted, one_line, quoted
+from waypost.views.overview import heaviest_files
 from waypost.workflows.logbook import Handoff
 from waypost.workflows.project import Project
 from waypost.workflows.protocol import Item, Summary
@@ -20,7 +20,7 @@ _MOST_ITEMS, _MOST_TURNS, _BAR = 14, 12, 30
 
 def show(lines: list[Line]) -> None:
     if not sys.stdout.isatty() or os.environ.get("NO_COLOR"):
-        sys.stdout.write("".join(f"{text}\n" for text, _ in lines))
+        print("\n".join(text for text, _ in lines), flush=True)
         return
     from rich.console import Console
     from rich.text import Text
@@ -94,24 +94,19 @@ def context_line(project: Project) -> Line:
 
 
 def context_chart(project: Project) -> Iterator[Line]:
-    limits, activity = project.limits, project.activity
-    turns = activity.turns[-_MOST_TURNS:]
+    limits, history = project.limits, project.turns()
+    turns = history[-_MOST_TURNS:]
     if turns:
         yield f"\nLast turns (warning at {limits.warning:.0%}, critical at {limits.critical:.0%})", "bold"
     top = max([limits.critical, *(turn.figure.reading.fraction for turn in turns)])
     for turn in turns:
-        reading, session = turn.figure.reading, activity.sessions.get(turn.session)
+        reading = turn.figure.reading
         bar, status = "█" * max(1, round(_BAR * reading.fraction / top)), limits.status(reading.fraction)
-        label = f"{turn.at.astimezone():%m-%d %H:%M}  session {session.number if session else '?':<3}"
+        label = f"{turn.at.astimezone():%m-%d %H:%M}  session {turn.session:<3}"
         yield (
             f"  {label} {bar:<{_BAR}} {reading.percentage:5.1f}% {reading.tokens:>9,}  {status}",
             _STYLES[status],
         )
-    if files := heaviest_files(activity.turns):
+    if files := heaviest_files(history):
         yield "\nHeaviest files read (estimated tokens)", "bold"
-        yield from ((f"  {entry.tokens:>9,}  {one_line(entry.file)}", "") for entry in files)
-
-
-def heaviest_files(turns: list[Turn]) -> list[FileRead]:
-    by_weight = sorted((entry for turn in turns for entry in turn.files), key=lambda entry: entry.tokens)
-    return sorted({entry.file: entry for entry in by_weight}.values(), key=lambda entry: -entry.tokens)[:5]
+        yield from ((f"  {entry['tokens']:>9,}  {one_line(entry['file'])}", "") for entry in files)

@@ -9,7 +9,7 @@ from typing import TypeVar, cast
 
 from waypost.errors import Refusal
 from waypost.evidence import activity, git, runs
-from waypost.evidence.activity import ACTIVITY, Activity, Figure, Place, Session
+from waypost.evidence.activity import ACTIVITY, Activity, Figure, Place, Session, Turn
 from waypost.evidence.fold import Fold
 from waypost.evidence.hashes import Hashes
 from waypost.evidence.tree import Tree
@@ -37,7 +37,9 @@ class Project:
         self.now = now()
         self.settling = False  # True when no turn is under way, so that outputs can be judged.
         self.focus = ""  # The workflow whose next step a verb prints.
-        self.stored_thresholds: tuple[float, float] | None = None  # A workflow's `sync` may set it.
+        # A workflow whose format holds these offers them in its `sync`.
+        self.stored_thresholds: tuple[float, float] | None = None
+        self.stored_turns: Callable[[], list[Turn]] = list
         self.notices: list[str] = []  # Shown to the user once the change is on disk.
         self.problems: list[str] = []
         self._done: dict[object, object] = {}
@@ -97,6 +99,16 @@ class Project:
     @property
     def limits(self) -> Limits:
         return Limits(vars(self.settings.context), self.stored_thresholds)
+
+    def turns(self) -> list[Turn]:
+        """The meter's history, with sessions by number. A stored one reaches back to other machines."""
+        numbers = {name: str(session.number) for name, session in self.activity.sessions.items()}
+        local = [
+            turn.model_copy(update={"session": numbers.get(turn.session, "?")})
+            for turn in self.activity.turns
+        ]
+        by_time = {turn.at: turn for turn in [*local, *(self.attempt(self.stored_turns) or ())]}
+        return [by_time[at] for at in sorted(by_time)]
 
     @cached_property
     def head(self) -> git.Head | None:

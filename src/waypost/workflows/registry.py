@@ -18,7 +18,7 @@ class Entry:
     package: str
     markers: tuple[str, ...]  # Keys of locate.MARKERS.
     kinds: tuple[str, ...]  # What `waypost init` calls it.
-    verbs: tuple[str, ...]  # click commands in the package's verbs.py, with _ for -.
+    verbs: tuple[str, ...]  # click commands in the package's `verbs` module, with _ for -.
 
     def load(self) -> Workflow:
         return cast(Workflow, import_module(f"waypost.workflows.{self.package}"))

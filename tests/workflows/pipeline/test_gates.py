@@ -55,6 +55,12 @@ def test_another_plugins_command_of_the_same_name_has_no_gate(study):
     assert record(study, "find_theory")["status"] == "pending"
 
 
+def test_a_projects_own_command_of_the_same_name_has_no_gate(study):
+    study.write(".claude/commands/find-theory.md", "Mine")
+    assert study.type("find-theory").raw == invoke(study, "find-theory").raw == ""
+    assert MISSING in study.type("waypost:find-theory").user
+
+
 def test_with_no_project_a_stage_says_how_to_start_one(folder):
     assert "/init-project" in folder.launch("UserPromptExpansion", command_name="waypost:find-theory").user
     assert "/init-project" in folder.launch("PreToolUse", tool_input={"skill": "find-theory"}).model

@@ -92,6 +92,14 @@ def test_skills_subfolders_and_the_users_own_folder_define_stages(folder):
         assert f"Run {earlier} first" in folder.type(name).user
 
 
+def test_a_skill_that_renames_itself_is_gated_under_either_name(ship):
+    ship.write(
+        ".claude/skills/x/SKILL.md",
+        stage_text("plan", requires="spec").replace("---\n", "---\nname: go\n", 1),
+    )
+    assert "plan needs spec" in ship.type("go").user and "plan needs spec" in ship.type("x").user
+
+
 def test_a_users_stage_joins_research_and_belongs_to_the_frame(study):
     define(
         study, "preregister", "research", requires=["find_lens"], outputs=["analysis/frames/{frame}/plan.md"]
@@ -148,6 +156,7 @@ def test_using_a_broken_command_says_that_it_has_no_gate(ship):
             text.replace("requires", "Requires").replace('"spec"', "Spec").replace("waypost", "Waypost")
         ),
         lambda text: text.replace("A stage", "Plan: then build\nargument-hint: [file] [line]"),
+        lambda text: text.replace("\n", "\r"),
         lambda text: "\n" + text.replace("---\n", "--- \n").replace("  waypost", "\n  waypost"),
     ],
 )

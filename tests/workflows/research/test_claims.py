@@ -124,6 +124,10 @@ def test_a_bad_line_is_named_and_the_rest_are_counted(study):
         assert fault in said and fault in study.refused("check")
 
 
+def test_a_json_list_is_named_as_the_wrong_form(study):
+    assert "expected one claim on each line" in audit(study, json.dumps(CLAIMS, indent=2))[1]
+
+
 def test_counts_follow_an_edit_of_the_claims(study):
     work_through(study, "audit_claims")
     study.write(FILE, json.dumps(CLAIMS[0]))
@@ -132,7 +136,11 @@ def test_counts_follow_an_edit_of_the_claims(study):
 
 
 @given(
-    st.lists(st.text() | st.sampled_from([*map(json.dumps, CLAIMS), "[]", "null", '{"id": {}}']), max_size=5)
+    st.lists(
+        st.text().filter(lambda line: "[" not in line)
+        | st.sampled_from([*map(json.dumps, CLAIMS), "7", "null", '{"id": {}}']),
+        max_size=5,
+    )
 )
 def test_every_line_is_a_claim_or_a_fault(lines):
     text = "\n".join(lines)

@@ -14,6 +14,7 @@ from waypost.evidence.prose.reading import reading_ease, words
 
 MARKDOWN = (".md", ".markdown", ".mdx", ".qmd", ".rmd", ".txt")
 LATEX = (".tex", ".ltx")
+LARGEST = 16 * 1024 * 1024  # Several times a book of 500,000 words.
 
 OPENING = "(opening)"
 """Stands for whatever comes before the first subsection."""
@@ -64,6 +65,8 @@ def bibliography_keys(path: Path) -> list[str]:
 
 
 def _read(path: Path) -> str:
+    if path.stat().st_size > LARGEST:
+        raise Unreadable(f"{path.name} is over the limit of {LARGEST >> 20} MB. Split it.")
     try:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:

@@ -8,7 +8,6 @@ from dataclasses import asdict, dataclass, field
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
-from waypost import __version__
 from waypost.errors import Refusal
 from waypost.host.commands import PLUGIN, CommandFile, command_files
 from waypost.session import scratch
@@ -25,6 +24,7 @@ class Stage:
     outputs: list[str]
     tests: bool
     command: str
+    aliases: list[str]  # A renamed skill also answers to its folder's name.
     file: str
     origin: str  # plugin, project or user
 
@@ -44,7 +44,9 @@ class Catalogue:
     def stage_for(self, command: str) -> Stage | None:
         ours = command.startswith(f"{PLUGIN}:")
         name = command.removeprefix(f"{PLUGIN}:")
-        named = [s for s in self.stages if s.command == name and (s.origin == "plugin" or not ours)]
+        named = [
+            s for s in self.stages if name in (s.command, *s.aliases) and (s.origin == "plugin" or not ours)
+        ]
         return max(named, key=lambda stage: ("plugin", "project", "user").index(stage.origin), default=None)
 
 
@@ -54,9 +56,11 @@ def stage_name(typed: str) -> str:
 
 
 def catalogue(root: Path) -> Catalogue:
-    """Parsing YAML is slow, so the result is kept until a command file changes."""
+    """Parsing YAML is slow, so the result is kept until a command file or Waypost changes."""
     files = command_files(str(root))
-    stamps = json.dumps([__version__, *([file.path, *scratch.stamp(file.path)] for file in files)])
+    stamps = json.dumps(
+        [scratch.stamp(__file__), *([file.path, *scratch.stamp(file.path)] for file in files)]
+    )
     kept = scratch.recall(str(root), "stages.json")
     if kept.get("stamps") == stamps:
         return Catalogue([Stage(**stage) for stage in kept["stages"]], kept["faults"], kept["broken"])

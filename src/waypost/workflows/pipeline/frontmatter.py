@@ -80,6 +80,7 @@ def read_stage(file: CommandFile, shown: str) -> Stage | None:
         outputs=[_output(where, text) for text in _texts(f"{where}.outputs", block.get("outputs"))],
         tests=tests.lower() in ("true", "yes"),
         command=one_line(named if isinstance(named, str) and named else file.name),
+        aliases=[file.name],
         file=shown,
         origin=file.origin,
     )

@@ -6,8 +6,8 @@ from itertools import takewhile
 import click
 
 from waypost.errors import Refusal
-from waypost.workflows.pipeline.engine import locate
 from waypost.workflows.pipeline.gate import pass_gate
+from waypost.workflows.pipeline.lookup import locate
 from waypost.workflows.verbs import (
     TEXT,
     echo,

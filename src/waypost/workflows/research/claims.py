@@ -88,6 +88,8 @@ def audit(files: Outputs, path: str) -> Findings:
 
 
 def read_claims(name: str, text: str) -> Findings:
+    if text.lstrip().startswith("["):
+        return Findings(faults=[f"{name} is a JSON list; expected one claim on each line."])
     findings, ids = Findings(), set()
     for number, line in enumerate(text.split("\n"), 1):
         where = f"{name} line {number}"

@@ -14,7 +14,7 @@ from waypost.workflows.tracker.board import AnyBoard
 from waypost.workflows.tracker.coding import CodingBoard
 from waypost.workflows.tracker.formats import MASTER, MODULE, SECTION, TRACKING
 from waypost.workflows.tracker.master import PATH, CodingMaster, MasterState, blank
-from waypost.workflows.tracker.mirror import EARLIER, mirror
+from waypost.workflows.tracker.mirror import EARLIER, mirror, stored_turns
 from waypost.workflows.tracker.summary import summarise
 from waypost.workflows.tracker.writing import WritingBoard
 
@@ -57,6 +57,7 @@ def sync(project: Project) -> None:
     board = open_board(project)
     usage = board.master.context_usage
     project.stored_thresholds = usage.warning_threshold, usage.critical_threshold
+    project.stored_turns = lambda: stored_turns(project)
     # Merely looking at somebody's files leaves them as they are: the first session or verb adopts them.
     adopted = board.master.session_info.counted or project.session
     if adopted and not project.store.is_loose(PATH):

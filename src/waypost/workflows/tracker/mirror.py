@@ -1,7 +1,7 @@
 """Copies the session, the context meter and git into the tracker's files."""
 
 from waypost.evidence import git
-from waypost.evidence.activity import Session
+from waypost.evidence.activity import Figure, FileRead, Session, Turn
 from waypost.session.meter import Reading
 from waypost.workflows.project import Project
 from waypost.workflows.tracker import tracking
@@ -24,6 +24,20 @@ def mirror(project: Project, master: Master) -> None:
     info.operations_this_session = session.operations
     _usage(master.context_usage, project.reading)
     project.attempt(lambda: _history(project, info))
+
+
+def stored_turns(project: Project) -> list[Turn]:
+    entries = project.store.load(TRACKING, tracking.PATH).root if project.store.exists(tracking.PATH) else []
+    return [
+        Turn(
+            at=entry.timestamp,
+            session=str(entry.session),
+            figure=Figure(tokens=entry.total_tokens, window=entry.max_tokens),
+            operations=entry.operation_count,
+            files=[FileRead(**read.model_dump()) for read in entry.files],
+        )
+        for entry in entries
+    ]
 
 
 def _number(project: Project, info: SessionInfo, session: Session) -> int:

@@ -31,7 +31,7 @@ def bibliography(project: Project) -> Bibliography:
     found = Bibliography()
     saved = scratch.recall(str(project.root), _KEYS)
     by_digest: dict[str, list[str]] = {}
-    for file in list_files(project.root):
+    for file in project.once(list_files):
         try:
             if file.lower().endswith(".bib") and (digest := digest_of(project, file)):
                 by_digest[digest] = saved.get(digest) or prose.bibliography_keys(project.path(file))

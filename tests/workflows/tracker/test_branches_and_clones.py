@@ -24,3 +24,22 @@ def test_another_branchs_test_counts_and_old_commits_are_not_this_ones(folder):
     folder.write(MASTER, before)
     folder.stop()
     assert folder.read(MASTER)["tests_total"] == 0
+
+
+def test_a_fresh_clone_charts_the_stored_context_history(folder):
+    folder.run("init", "coding")
+    folder.use_tokens(20_000)
+    folder.tools(("Read", {"file_path": str(folder.write("big.py", "x" * 800))}, "x" * 800))
+    folder.stop()
+    folder.commit()
+    folder.git("clone", "-q", ".", "../clone")
+    clone = folder.at("../clone")
+    clone.use_tokens(30_000, "s2")
+    clone.stop(session="s2")
+
+    shown = clone.run("context", "--json").json
+    assert [(turn["session"], turn["figure"]["tokens"]) for turn in shown["history"]] == [
+        ("1", 20_000),
+        ("2", 30_000),
+    ]
+    assert shown["heaviest_files"][0]["file"] == "big.py"

@@ -1,0 +1,49 @@
+"""Finding the pipeline that a command or verb means, among all of a project's workflows."""
+
+from typing import Protocol, runtime_checkable
+
+from waypost.errors import Refusal
+from waypost.text import listed
+from waypost.workflows import registry
+from waypost.workflows.pipeline.definitions import Stage
+from waypost.workflows.pipeline.engine import Pipeline
+from waypost.workflows.project import Project
+
+
+@runtime_checkable
+class Staged(Protocol):
+    """A workflow whose steps are stages."""
+
+    def pipelines(self, project: Project) -> list[Pipeline]:
+        """For each workflow name, the pipeline that a new stage starts in comes first."""
+
+
+def pipelines_of(project: Project, workflow: str | None = None) -> list[Pipeline]:
+    entries = [
+        entry
+        for entry in registry.in_use(project.root)
+        if not workflow or entry is registry.for_kind(workflow)
+    ]
+    staged = [module for entry in entries if isinstance(module := entry.load(), Staged)]
+    found = [pipeline for module in staged for pipeline in module.pipelines(project)]
+    return [pipeline for pipeline in found if workflow in (None, pipeline.name)]
+
+
+def locate(project: Project, typed: str, workflow: str | None) -> tuple[Pipeline, Stage]:
+    """The stage that a verb means: where the calling session is running it, or else the active one."""
+    pipelines = pipelines_of(project, workflow)
+    found = [(pipeline, stage) for pipeline in pipelines if (stage := pipeline.find(typed))]
+    if not found:
+        known = listed(list(dict.fromkeys(name for pipeline in pipelines for name in pipeline.stages)), 12)
+        raise Refusal(
+            f"No stage is named {typed}. " + (f"The stages are {known}." if known else "Run: waypost init")
+        )
+    if len(names := list(dict.fromkeys(pipeline.name for pipeline, _ in found))) > 1:
+        raise Refusal(f"{typed} is a stage of {' and '.join(names)}. Choose with --workflow {names[0]}.")
+    attempts = [(attempt, pair) for pair in found if (attempt := pair[0].record(pair[1].name).attempt)]
+    mine = [
+        (attempt.started_at, pair)
+        for attempt, pair in attempts
+        if attempt.session == project.session_id != ""
+    ]
+    return max(mine, key=lambda entry: entry[0])[1] if mine else found[0]
