@@ -1,3 +1,4 @@
+import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
@@ -16,11 +17,21 @@ def test_a_threshold_is_told_once_mid_turn_to_user_and_model(study):
     assert study.run("context", "--json").json["current_tokens"] == 321_000
 
 
-def test_a_compaction_is_briefed(study):
-    first = study.claude("Work", bash("waypost decide 'Made before compacting'"))
-    run = study.claude("/compact", say("A summary"), resume=first)
-    assert "SessionStart:compact says: Waypost: research" in run.shown()
-    assert "Decision, " in study.claude("Go on", resume=first).seen(0)
+def test_an_automatic_compaction_mid_turn_briefs_and_rearms_the_warning(study):
+    before = [bash("waypost decide 'Made before compacting'", 100_000), bash("sleep 0.5", 990_000)]
+    after = [bash("sleep 0.5", 20_000), bash("sleep 0.5", 310_000), say("Done", 311_000)]
+    run = study.claude("Work", *before, say("<summary>So far</summary>"), *after)
+    assert any(message.get("subtype") == "compact_boundary" for message in run.stream)
+    assert re.search(r"Decision, \S+: «Made before compacting»", run.seen())
+    assert re.findall(r"tokens\): (\w+)", run.shown()) == ["CRITICAL", "WARNING"]
+
+
+def test_a_fork_is_a_new_session_and_is_briefed_afresh(study):
+    first = study.claude("Work")
+    study.run("decide", "Made between the two")
+    fork = study.claude("Go on", resume=first, flags=["--fork-session"])
+    assert "«Made between the two»" in fork.seen()
+    assert list(study.read(".waypost/local/activity.json")["sessions"]) == [first.session, fork.session]
 
 
 def test_two_clients_in_one_project_keep_exact_counts(folder):

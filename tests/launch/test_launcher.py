@@ -54,10 +54,11 @@ def test_a_good_python_later_on_path_is_used(study, tmp_path, script):
 
 def test_with_no_python_one_message_says_so_and_the_next_start_tries_again(fresh):
     bare = {"PATH": tools(fresh, "bin", python3="exit 49")}
-    told = {event: fresh.launch(event, env=bare) for event in EVENTS if event != "UserPromptExpansion"}
+    told = {event: fresh.launch(event, env=bare) for event in EVENTS}
     assert [event for event, answer in told.items() if answer.raw] == ["SessionStart"]
     assert "Gates are off" in told["SessionStart"].user and "Python 3.11" in told["SessionStart"].user
-    assert not gate(fresh, env=bare).stop
+    installed_mid_session = gate(fresh, env=bare | {"CLAUDE_CODE_SESSION_ID": "another"})
+    assert "Gates are off" in installed_mid_session.user and not installed_mid_session.stop
     assert "Next (research)" in fresh.launch("SessionStart").model
 
 

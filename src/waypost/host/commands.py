@@ -41,11 +41,12 @@ def command_files(root: str) -> list[CommandFile]:
     """The plugin's, the project's and the user's, in rising order of the client's preference."""
     inside = os.path.join(os.path.realpath(root), "")
     project = _files_in(os.path.join(root, ".claude"), "project")
-    return [
+    files = [
         *_files_in(PLUGIN_ROOT, "plugin"),
         *(file for file in project if os.path.realpath(file.path).startswith(inside)),
         *_files_in(user_folder(), "user"),
     ]
+    return list({file.path: file for file in files}.values())  # A project may be the home folder.
 
 
 def _files_in(folder: str, origin: str) -> list[CommandFile]:
