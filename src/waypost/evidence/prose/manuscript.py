@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass, field
 
-_NOTES = r"(?:\s*+(?:\[[^\[\]]*+\]|<[^<>]*+>)){0,3}+"
+_NOTES = r"(?>(?:\s*+(?:\[[^\[\]]*+\]|<[^<>]*+>)){0,3})"
 _KEYS = r"\s*+\{[^{}]*+\}"
 
 # All of natbib's and biblatex's commands. The plural ones, such as \parencites, take several lists.
 CITE = re.compile(
-    rf"""\\(?:[a-zA-Z]{{0,12}}[cC]ites\*?(?:\([^()]*+\)){{0,2}}(?:{_NOTES}{_KEYS})++
+    rf"""\\(?:[a-zA-Z]{{0,12}}[cC]ites\*?(?:\([^()]*+\)){{0,2}}(?>(?:{_NOTES}{_KEYS})+)
     | (?!(?:set)?citestyle|citetext|defcitealias)[a-zA-Z]{{0,12}}[cC]ite[a-zA-Z]*+\*?{_NOTES}{_KEYS})""",
     re.VERBOSE,
 )

@@ -23,7 +23,7 @@ _FRONTMATTER = re.compile(
 _HTML = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style|pre|code)\b.*?(?:</\1>|\Z)|<[^<>]*+>|&\w++;", re.DOTALL)
 _ATTRIBUTES = re.compile(r"\{[#.][^{}]*+\}|^:::.*|^\[[xX]\] ", re.MULTILINE)
 _BRACKETS = re.compile(r"\[[^\[\]]*+\]")
-_KEY = re.compile(r"(?<![\w/])@(?:\{([^{}\s]++)\}|(\w++(?:[:.#$%&+?~/-]\w++)*+))")
+_KEY = re.compile(r"(?<![\w/])@(?:\{([^{}\s]++)\}|(\w++(?>(?:[:.#$%&+?~/-]\w++)*)))")
 _CROSS_REFERENCE = re.compile(r"(fig|tbl|sec|eq|lst)[:-]", re.IGNORECASE)
 _INERT_AT = "＠"
 

@@ -28,7 +28,7 @@ _RUNS_NOTHING = {
 
 # Each pattern is matched against the start of the step, and must end where a word ends.
 _ARGS = r"(?: \S++)*?"
-_OPTIONS = r"(?: [-+]\S*+)*+"
+_OPTIONS = r"(?>(?: [-+]\S*+)*)"
 _PACKAGE = rf"(npm|pnpm|yarn|bun){_OPTIONS}(?: workspace \S++)?(?: run| run-script)?{_OPTIONS}"
 _MAKE = r"(make|just|task|rake)"
 _PROGRAMS: list[tuple[Kind, str, str]] = [
@@ -58,7 +58,7 @@ _PROGRAMS: list[tuple[Kind, str, str]] = [
 _HARMLESS = re.compile(
     r"(cd|pushd|popd|pwd|ls|cat|head|tail|grep|egrep|rg|wc|sort|uniq|cut|tr|awk|sed|jq|tee|echo|printf"
     r"|true|false|exit|date|sleep|export|set|source|\.|\}|fi|done|else|waypost"
-    r"|git( -\S++)*+ (add|commit|status|diff|log|show|push|tag|rev-parse)"
+    r"|git(?>(?: -\S++)*) (add|commit|status|diff|log|show|push|tag|rev-parse)"
     r"|mypy|pyright|flake8|eslint|ruff check|go vet|cargo clippy|coverage report|.* --check)( |$)"
 )
 _REWRITES = re.compile(r"(^sed.* -[a-zA-Z]*i|--in-place|--fix)")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-_WORD = r"""(?:\$\([^()]*+\)|[^\s|;&()<>'"\\]|\\.|'[^']*+'|"(?:[^"\\]|\\.)*+")++"""
+_WORD = r"""(?>(?:\$\([^()]*+\)|[^\s|;&()<>'"\\]|\\.|'[^']*+'|"(?>(?:[^"\\]|\\.)*)")+)"""
 _TOKEN = re.compile(
     rf"""[^\S\n]++ | \\\n | \#[^\n]*+
     | (?P<redirect>(?:\d?|&)(?:>>|>&|<&|<<<|<<-?|>\||>|<)) [ \t]*+ (?P<target>{_WORD})
@@ -14,7 +14,7 @@ _TOKEN = re.compile(
     | ['"].*+""",
     re.VERBOSE | re.DOTALL,
 )
-_QUOTED = re.compile(r"""'([^']*+)'|"((?:[^"\\]|\\.)*+)"|\\\n|\\(.)""", re.DOTALL)
+_QUOTED = re.compile(r"""'([^']*+)'|"((?>(?:[^"\\]|\\.)*))"|\\\n|\\(.)""", re.DOTALL)
 _HEREDOC = re.compile(r"""(?<!<)<<-?[ \t]*+['"\\]?([A-Za-z_][\w-]*+)""")
 
 

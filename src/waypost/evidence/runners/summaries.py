@@ -79,7 +79,7 @@ def _totalled(pattern: str, text: str) -> list[Tally]:
 
 
 def _pytest(text: str) -> list[Tally]:
-    lines = _lines(r"=*+ ?((?:\d++ [a-z ]+(?:, )?)++|no tests ran )(?:in )?\d[\d.]*+s\b", text)
+    lines = _lines(r"=*+ ?((?>(?:\d++ [a-z ]+(?:, )?)+)|no tests ran )(?:in )?\d[\d.]*+s\b", text)
     found = [_counts(line) for line in lines]
     if not found and _lines(r"[.sxXFE]++ *+\[100%\]$", text):
         # Under -qq the progress marks are all there is.

@@ -90,7 +90,7 @@ def read_setup_cfg(tree: Tree, path: str) -> Package:
 
 def read_setup_py(tree: Tree, path: str) -> Package:
     call = tree.read(path).partition("setup(")[2]
-    required = capture(r"""install_requires\s*=\s*\[((?:"[^"\n]*"|'[^'\n]*'|[^]"'])*+)""", call)
+    required = capture(r"""install_requires\s*=\s*\[((?>(?:"[^"\n]*"|'[^'\n]*'|[^]"'])*))""", call)
     package = Package(
         path,
         "Python",
