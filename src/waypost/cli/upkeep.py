@@ -87,9 +87,7 @@ def repair(dry_run: bool) -> None:
         # Mending one file can reveal others, as a workspace does its projects.
         while remedies := [remedy for remedy in _remedies(project) if remedy.path not in mended]:
             mended |= {remedy.path for remedy in remedies}
-            kept = [
-                None if dry_run else mending.apply(project.store, remedy, project.now) for remedy in remedies
-            ]
+            kept = [None if dry_run else mending.apply(project.store, remedy) for remedy in remedies]
             if not dry_run:
                 project.commit(note=f"Repaired {listed([remedy.path for remedy in remedies])}.")
             for remedy, original in zip(remedies, kept, strict=True):

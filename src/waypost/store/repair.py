@@ -1,12 +1,11 @@
 """Judging a state file, and mending it without losing the original."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
 
 from waypost.errors import Refusal
 from waypost.store.format import Format, Invalid, Json, TooNew, decode, encode
-from waypost.store.store import GOOD, ORIGINALS, Store
+from waypost.store.store import GOOD, Store
 
 
 @dataclass(frozen=True)
@@ -63,12 +62,10 @@ def _restored(store: Store, format: Format[Any], path: str) -> Remedy | None:
     return None
 
 
-def apply(store: Store, remedy: Remedy, at: datetime) -> str | None:
+def apply(store: Store, remedy: Remedy) -> str | None:
     """Stage a remedy. Returns where the original is kept."""
     original = store.root / remedy.path
-    kept = f"{ORIGINALS}/{remedy.path}.{at:%Y%m%dT%H%M%S%f}" if original.is_file() else None
-    if kept:
-        store.put(kept, original.read_bytes())
+    kept = store.keep_original(remedy.path, original.read_bytes()) if original.is_file() else None
     store.put(remedy.path, remedy.content)
     store.put(f"{GOOD}/{remedy.path}", remedy.content)
     return kept

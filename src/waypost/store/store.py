@@ -67,11 +67,15 @@ class Store:
         """Whether a loaded document is in a loose form, which only `repair` may rewrite."""
         return self._documents[path].loose
 
+    def refuse_if_loose(self, path: str) -> None:
+        if self.is_loose(path):
+            raise Refusal(f"{path} is in a loose form that Waypost reads but doesn't write.\n  {REPAIR}")
+
     def create(self, format: Format[M], path: str, model: M) -> M:
         if self.exists(path):
             raise Refusal(f"{path} already exists and is left alone. Move it away first.")
         if earlier := self.read(f"{GOOD}/{path}"):  # The only copy left of a file that was deleted.
-            self._files[f"{ORIGINALS}/{path}.{now():%Y%m%dT%H%M%S%f}"] = earlier
+            self.keep_original(path, earlier)
         self._documents[path] = _Document(format, model)
         return model
 
@@ -87,6 +91,12 @@ class Store:
         self._files[path] = content
         if content is None and not path.startswith(LOCAL):
             self._files[f"{GOOD}/{path}"] = None  # A file removed on purpose is not one to restore.
+
+    def keep_original(self, path: str, content: bytes) -> str:
+        """Set aside, with the next commit, content that is about to be replaced. Returns where."""
+        kept = f"{ORIGINALS}/{path}.{now():%Y%m%dT%H%M%S%f}"
+        self.put(kept, content)
+        return kept
 
     def discard(self) -> None:
         """Forget every change since the last commit. Documents must be loaded again."""
@@ -105,6 +115,7 @@ class Store:
         for path, old in self._documents.items():
             if _dump(old.model) == old.loaded:
                 continue
+            self.refuse_if_loose(path)
             new = written[path] = _revise(path, old, operation)
             writes[path] = writes[f"{GOOD}/{path}"] = new.content
             if old.format.backup:
@@ -150,8 +161,6 @@ def _parse(format: Format[Any], path: str, content: bytes) -> _Document:
 
 def _revise(path: str, old: _Document, operation: Operation) -> _Document:
     format, model = old.format, old.model
-    if old.loose:
-        raise Refusal(f"{path} is in a loose form that Waypost reads but doesn't write.\n  {REPAIR}")
     base = (old.stored, old.loaded) if old.revised is None else (old.revised, _dump(model))
     if format.updated_key:
         setattr(getattr(model, "root", model), format.updated_key, operation.at)

@@ -4,8 +4,8 @@ import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import wraps
 from pathlib import Path
-from typing import TypeVar
 
 import click
 
@@ -13,8 +13,6 @@ from waypost.errors import Refusal
 from waypost.session.locate import NO_PROJECT, find_root, lost_markers
 from waypost.text import printable
 from waypost.workflows.project import Project, open_project
-
-C = TypeVar("C", bound=Callable[..., None])
 
 LONGEST_TEXT = 200_000
 
@@ -36,14 +34,18 @@ TEXT = _Text()
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
-def force_options(command: C) -> C:
-    command = click.option("--reason", type=TEXT, help="Why; recorded with the override.")(command)
-    return click.option("--force", is_flag=True, help="Go on despite what is missing.")(command)
+def force_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds `--force` and `--reason`, and refuses the first without the second."""
 
+    @click.option("--force", is_flag=True, help="Go on despite what is missing.")
+    @click.option("--reason", type=TEXT, help="Why; recorded with the override.")
+    @wraps(command)
+    def checked(**options: object) -> None:
+        if options["force"] and not options["reason"]:
+            raise click.UsageError("--force needs --reason, which is recorded with the override.")
+        command(**options)
 
-def overriding(force: bool, reason: str | None) -> None:
-    if force and not reason:
-        raise click.UsageError("--force needs --reason, which is recorded with the override.")
+    return checked
 
 
 def echo(text: str = "", error: bool = False) -> None:

@@ -24,7 +24,7 @@ def obstacle(project: Project) -> str | None:
         return "this project has no commit in git"
     # Some languages keep tests inside source files, where only a run shows them.
     seen = any(run.passing for run in project.activity.runs if run.worktree == OWN_TREE)
-    inline = seen and not any(map(is_test, list_files(project.root)))
+    inline = seen and not any(map(is_test, project.once(list_files)))
     return None if inline or any(map(is_test, committed)) else "this project has no committed tests"
 
 

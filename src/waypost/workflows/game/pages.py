@@ -43,7 +43,7 @@ def write_artifacts(project: Project, game: Game) -> list[str]:
         "day": project.now.date(),
         "chapters": script("chapters"),
         "farewell": script("voice")["moods"]["peaceful"]["lines"][game.preferences.monster_tone]["greeting"],
-        "survey": survey(project.root, list_files(project.root)),
+        "survey": survey(project.root, project.once(list_files)),
         "discoveries": load_knowledge(project).discoveries,
     }
     paths = {f"{FOLDER}/artifacts/{name}": name for name in ARTIFACTS}

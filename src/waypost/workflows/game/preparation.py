@@ -28,7 +28,7 @@ def prepare(project: Project) -> Game:
     if not store.exists(ignore := f"{models.FOLDER}/.gitignore"):
         store.put(ignore, b"*\n")
 
-    files = list_files(project.root)
+    files = project.once(list_files)
     found, key = survey(project.root, files), load_knowledge(project)
     key.analyzed_at = project.now
     _replace_facts(key, found, _most_changed(project.root, files))

@@ -54,7 +54,7 @@ def _signs_of_life(project: Project, game: Game) -> str | None:
 
 
 def _nothing_to_run(project: Project) -> bool:
-    files = list_files(project.root)
+    files = project.once(list_files)
     if any(map(is_test, files)):
         return False
     found = survey(project.root, files)

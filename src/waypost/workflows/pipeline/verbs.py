@@ -8,16 +8,7 @@ import click
 from waypost.errors import Refusal
 from waypost.workflows.pipeline.gate import pass_gate
 from waypost.workflows.pipeline.lookup import locate
-from waypost.workflows.verbs import (
-    TEXT,
-    echo,
-    echo_json,
-    force_options,
-    json_option,
-    overriding,
-    reading,
-    writing,
-)
+from waypost.workflows.verbs import TEXT, echo, echo_json, force_options, json_option, reading, writing
 
 _workflow = click.option(
     "--workflow", type=str.lower, help="Needed only if two workflows have a stage of this name."
@@ -62,7 +53,6 @@ def show(name: str, workflow: str | None, as_json: bool) -> None:
 @force_options
 def start(name: str, workflow: str | None, force: bool, reason: str | None) -> None:
     """Start a stage, through the same gate as its slash command."""
-    overriding(force, reason)
     with writing(settling=True) as project:
         pipeline, found = locate(project, name, workflow)
         verdict = pass_gate(pipeline, found, force, reason)
@@ -85,7 +75,6 @@ def complete(
     name: str, workflow: str | None, outputs: tuple[str, ...], force: bool, reason: str | None
 ) -> None:
     """Check a stage's evidence now, and complete it."""
-    overriding(force, reason)
     with writing() as project:
         pipeline, found = locate(project, name, workflow)
         paths = [

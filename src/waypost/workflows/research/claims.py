@@ -14,7 +14,6 @@ from waypost.text import one_line, quoted
 from waypost.workflows.pipeline.outputs import Outputs
 from waypost.workflows.research.quotes import occurs, plain
 
-CLAIMS_FILE = "claims.jsonl"
 LARGEST_CLAIMS, LARGEST_SOURCE = 8 * 1024 * 1024, 64 * 1024 * 1024
 
 

@@ -12,16 +12,7 @@ from waypost.workflows.game.models import Tone
 from waypost.workflows.game.script import script
 from waypost.workflows.game.summary import scoreboard, standing
 from waypost.workflows.game.verbs.memory import TONE
-from waypost.workflows.verbs import (
-    TEXT,
-    echo,
-    echo_json,
-    force_options,
-    json_option,
-    overriding,
-    reading,
-    writing,
-)
+from waypost.workflows.verbs import TEXT, echo, echo_json, force_options, json_option, reading, writing
 
 
 @click.command()
@@ -59,7 +50,6 @@ def advance(force: bool, reason: str | None) -> None:
     """End the chapter. --force waives its evidence, never its answers."""
     from waypost.workflows.game import hunt, pages, proofs
 
-    overriding(force, reason)
     with writing("game") as project:
         game = load_game(project)
         chapter, objection = game.progress.current_chapter, proofs.objection(project, game)

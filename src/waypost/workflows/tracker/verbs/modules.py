@@ -15,7 +15,6 @@ from waypost.workflows.tracker.verbs.shared import (
 from waypost.workflows.verbs import (
     TEXT,
     force_options,
-    overriding,
 )
 
 module = group(CodingBoard)
@@ -57,7 +56,6 @@ def set_module(id: str, name: str | None, needs: tuple[str, ...], packages: tupl
 @force_options
 def complete_module(id: str, documented: bool, reviewed: bool, force: bool, reason: str | None) -> None:
     """Complete a module, if a passing test run speaks for the source as it is."""
-    overriding(force, reason)
     with changing(CodingBoard) as board:
         validation = board.unit(id).validation
         validation.documented, validation.reviewed = documented, reviewed

@@ -17,7 +17,6 @@ from waypost.workflows.tracker.writing import WritingBoard
 from waypost.workflows.verbs import (
     TEXT,
     force_options,
-    overriding,
 )
 
 section = group(WritingBoard)
@@ -73,7 +72,6 @@ def set_section(
 @force_options
 def complete_section(id: str, reviewed: bool, force: bool, reason: str | None) -> None:
     """Complete a section, if it has text and every citation is in the bibliography."""
-    overriding(force, reason)
     with changing(WritingBoard) as board:
         board.unit(id).quality.reviewed = reviewed
         steps.complete(board, id, reason if force else None)

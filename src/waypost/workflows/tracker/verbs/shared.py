@@ -7,22 +7,12 @@ from typing import TypeVar, get_args
 import click
 
 from waypost.errors import Refusal
-from waypost.store.format import REPAIR
 from waypost.workflows.project import Project
 from waypost.workflows.tracker import open_board, refresh, steps
 from waypost.workflows.tracker.board import AnyBoard
 from waypost.workflows.tracker.master import PATH
 from waypost.workflows.tracker.sheet import sheet
-from waypost.workflows.verbs import (
-    TEXT,
-    echo,
-    echo_json,
-    force_options,
-    json_option,
-    overriding,
-    reading,
-    writing,
-)
+from waypost.workflows.verbs import TEXT, echo, echo_json, force_options, json_option, reading, writing
 
 B = TypeVar("B", bound=AnyBoard)
 
@@ -53,8 +43,7 @@ def one_of(*literals: object) -> click.Choice[str]:
 def changing(kind: type[B]) -> Iterator[B]:
     with writing("tracker") as project:
         board = _board(project, kind)
-        if project.store.is_loose(PATH):
-            raise Refusal(f"{PATH} is in a loose form that Waypost reads but doesn't write.\n  {REPAIR}")
+        project.store.refuse_if_loose(PATH)
         yield board
         refresh(board)
 
@@ -75,7 +64,6 @@ def _board(project: Project, kind: type[B]) -> B:
 @click.pass_obj
 def start(kind: type[AnyBoard], id: str, reopen: bool, force: bool, reason: str | None) -> None:
     """Begin work on it, or take it up again after a block."""
-    overriding(force, reason)
     with changing(kind) as board:
         steps.start(board, id, reopen, reason if force else None)
 
